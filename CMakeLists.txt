@@ -28,10 +28,6 @@ if(SDFGRID_SANITIZE)
 endif()
 
 find_package(fmt REQUIRED)
-# Newer versions declare fmt::format in fmt/core.h only on request.
-if(fmt_VERSION VERSION_GREATER_EQUAL 11)
-  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
-endif()
 find_package(TBB REQUIRED)
 
 add_library(sdfgrid_core STATIC)

@@ -1,6 +1,6 @@
 #include "analyze/compare.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "analyze/compare_folders.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 #include <tbb/task_arena.h>
 

@@ -1,6 +1,6 @@
 #include "analyze/explain_difference.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

@@ -1,6 +1,6 @@
 #include "analyze/grid_pair.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

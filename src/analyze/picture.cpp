@@ -1,6 +1,6 @@
 #include "analyze/picture.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <png.h>
 #include <strings.h>
 

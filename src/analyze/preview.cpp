@@ -1,6 +1,6 @@
 #include "analyze/preview.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

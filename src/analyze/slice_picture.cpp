@@ -1,6 +1,6 @@
 #include "analyze/slice_picture.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numbers>

@@ -1,6 +1,6 @@
 #include "batch/bake_item.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <new>

@@ -2,7 +2,7 @@
 
 #define IMATH_HALF_NO_LOOKUP_TABLE
 #include <Imath/half.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 

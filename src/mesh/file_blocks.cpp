@@ -1,6 +1,6 @@
 #include "mesh/file_blocks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <tbb/parallel_invoke.h>
 

@@ -1,6 +1,6 @@
 #include "mesh/mesh_input.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "mesh/text_fields.h"

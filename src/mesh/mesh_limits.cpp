@@ -1,6 +1,6 @@
 #include "mesh/mesh_limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mesh/mesh.h"
 

@@ -1,6 +1,6 @@
 #include "mesh/read_mesh.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

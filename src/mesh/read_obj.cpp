@@ -3,7 +3,7 @@
 
 #include "mesh/read_obj.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tiny_obj_loader.h>
 
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "mesh/read_ply.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mesh/record_layout.h"
 #include "mesh/text_lines.h"

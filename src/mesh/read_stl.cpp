@@ -1,6 +1,6 @@
 #include "mesh/read_stl.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mesh/binary_fields.h"
 #include "mesh/read_stl_text.h"

@@ -1,6 +1,6 @@
 #include "verify/claim.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "mesh/read_mesh.h"

@@ -1,6 +1,6 @@
 #include "io/dense/array_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 #include "io/dense/companions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sdfgrid {
 

@@ -1,6 +1,6 @@
 #include "io/dense/gunzip.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include "base/buffer.h"

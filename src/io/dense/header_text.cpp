@@ -1,6 +1,6 @@
 #include "io/dense/header_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/input_file.h"
 

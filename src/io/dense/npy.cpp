@@ -1,6 +1,6 @@
 #include "io/dense/npy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "io/dense/nrrd_header.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "io/dense/raw.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/dense/dense_reader.h"
 #include "io/dense/dense_writer.h"

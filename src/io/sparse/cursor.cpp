@@ -1,6 +1,6 @@
 #include "io/sparse/cursor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

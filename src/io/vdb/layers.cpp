@@ -1,6 +1,6 @@
 #include "io/vdb/layers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>
