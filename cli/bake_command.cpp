@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "console.h"
+#include "geom/vec_text.h"
 #include "grid_options.h"
 #include "io/grid_description.h"
 #include "job/bake_job.h"
@@ -41,12 +42,6 @@ OptionGroup file_options(BakeJob& job) {
             }};
 }
 
-/// In the form that the placement options take, with every digit, so that it can be pasted into another command.
-template <class T>
-std::string with_commas(Vec3<T> value) {
-    return fmt::format("{},{},{}", value.x, value.y, value.z);
-}
-
 /// What the tidy-up for the sign met.
 std::string findings(const Defects& defects) {
     std::vector<std::string> found;
@@ -66,7 +61,7 @@ std::string transform_line(const MeshTransform& transform) {
     const bool moved = transform.centre != Vec3d{0, 0, 0};
     if (!moved && transform.scale == 1) return "";
     return fmt::format("scaled    by {}{}\n", transform.scale,
-                       moved ? fmt::format(", after moving {} to zero", with_commas(transform.centre)) : "");
+                       moved ? fmt::format(", after moving {} to zero", transform.centre) : "");
 }
 
 std::string summary(const JobReport& report) {
@@ -77,9 +72,9 @@ std::string summary(const JobReport& report) {
     std::string text = fmt::format("mesh      {}, {} triangles\n", printable(report.input.string()), report.triangles);
     text += transform_line(report.made.transform);
     if (field.is_signed) text += fmt::format("surface   {}\n", findings(bake.defects));
-    text +=
-        fmt::format("grid      --dims {} --voxel-size {} --origin {}\n", with_commas(grid.dims),
-                    cubic ? fmt::to_string(grid.voxel_size.x) : with_commas(grid.voxel_size), with_commas(grid.origin));
+    // With every digit, so that it can be pasted into another command.
+    text += fmt::format("grid      --dims {} --voxel-size {} --origin {}\n", grid.dims,
+                        cubic ? fmt::to_string(grid.voxel_size.x) : fmt::to_string(grid.voxel_size), grid.origin);
     text +=
         fmt::format("distance  {:g} to {:g}, {}\n", bake.min, bake.max,
                     has_inside(field) ? fmt::format("{} of {} samples inside", bake.inside, grid.count()) : "unsigned");

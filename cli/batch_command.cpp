@@ -2,7 +2,6 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <array>
 #include <memory>
 
 #include "base/error.h"
@@ -13,6 +12,7 @@
 #include "command.h"
 #include "console.h"
 #include "grid_options.h"
+#include "io/grid_formats.h"
 #include "progress_bar.h"
 #include "run_settings.h"
 #include "values.h"
@@ -21,8 +21,6 @@ namespace sdfgrid::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::array<std::string_view, 6> format_names{"vdb", "nvdb", "raw", "npy", "nrrd", "sdf"};
 
 struct BatchRequest {
     std::vector<fs::path> inputs, lists;
@@ -50,7 +48,8 @@ Shard parse_shard(std::string_view text) {
 
 void take_format(BatchJob& batch, std::string_view name) {
     if (name.starts_with('.')) name.remove_prefix(1);
-    const std::string extension = fmt::format(".{}", format_names.at(parse_choice(name, format_names)));
+    const std::vector<std::string_view> names = output_format_names();
+    const std::string extension = fmt::format(".{}", names.at(parse_choice(name, names)));
     if (std::ranges::count(batch.extensions, extension) == 0) batch.extensions.push_back(extension);
 }
 
@@ -60,41 +59,42 @@ void take_list(BatchRequest& request, const std::string& path) {
 }
 
 OptionGroup file_options(BatchRequest& request) {
-    return {"Files",
-            {
-                {.names = "INPUT",
-                 .value = "INPUT",
-                 .help = "Meshes, and folders to search for meshes at any depth",
-                 .take = [&](const std::string& path) { request.inputs.emplace_back(parse_path(path)); },
-                 .repeatable = true},
-                {.names = "--list",
-                 .value = "FILE",
-                 .help = "Further inputs, one a line; - for standard input",
-                 .take = [&](const std::string& path) { take_list(request, parse_path(path)); },
-                 .repeatable = true},
-                {.names = "--out-dir",
-                 .value = "DIR",
-                 .help = "Where the grids go, in a mirror of the folder tree",
-                 .take = [&](const std::string& path) { request.batch.out_dir = parse_path(path); },
-                 .required = true},
-                {"--root", "DIR", "Mirror the tree from this folder down, also for meshes named one by one",
-                 [&](const std::string& path) { request.root = parse_path(path); }},
-                offering(format_names, {.names = "--format",
-                                        .value = "NAME",
-                                        .help = "vdb (default), nvdb, raw, npy, nrrd or sdf; may be repeated",
-                                        .take = [&](const std::string& name) { take_format(request.batch, name); },
-                                        .repeatable = true}),
-                flag("--skip-existing", "Keep outputs that are whole, and made from the same mesh and options",
-                     request.batch.skip_existing),
-                {"--shard", "K/N", "Take only share K of N, counted from 0",
-                 [&](const std::string& text) { request.shard = parse_shard(text); }},
-                {"--report", "FILE", "Write a line of JSON for each mesh; {shard} in the name becomes K",
-                 [&](const std::string& path) { request.report = parse_path(path); }},
-                {"--save-mesh", "OUT.obj", "Not for a batch: use bake",
-                 [](const std::string&) {
-                     throw Error(Fault::usage, "it names one file, and a batch has many meshes; use bake for it");
-                 }},
-            }};
+    return {
+        "Files",
+        {
+            {.names = "INPUT",
+             .value = "INPUT",
+             .help = "Meshes, and folders to search for meshes at any depth",
+             .take = [&](const std::string& path) { request.inputs.emplace_back(parse_path(path)); },
+             .repeatable = true},
+            {.names = "--list",
+             .value = "FILE",
+             .help = "Further inputs, one a line; - for standard input",
+             .take = [&](const std::string& path) { take_list(request, parse_path(path)); },
+             .repeatable = true},
+            {.names = "--out-dir",
+             .value = "DIR",
+             .help = "Where the grids go, in a mirror of the folder tree",
+             .take = [&](const std::string& path) { request.batch.out_dir = parse_path(path); },
+             .required = true},
+            {"--root", "DIR", "Mirror the tree from this folder down, also for meshes named one by one",
+             [&](const std::string& path) { request.root = parse_path(path); }},
+            offering(output_format_names(), {.names = "--format",
+                                             .value = "NAME",
+                                             .help = "vdb (default), nvdb, raw, npy, nrrd or sdf; may be repeated",
+                                             .take = [&](const std::string& name) { take_format(request.batch, name); },
+                                             .repeatable = true}),
+            flag("--skip-existing", "Keep outputs that are whole, and made from the same mesh and options",
+                 request.batch.skip_existing),
+            {"--shard", "K/N", "Take only share K of N, counted from 0",
+             [&](const std::string& text) { request.shard = parse_shard(text); }},
+            {"--report", "FILE", "Write a line of JSON for each mesh; {shard} in the name becomes K",
+             [&](const std::string& path) { request.report = parse_path(path); }},
+            {"--save-mesh", "OUT.obj", "Not for a batch: use bake",
+             [](const std::string&) {
+                 throw Error(Fault::usage, "it names one file, and a batch has many meshes; use bake for it");
+             }},
+        }};
 }
 
 std::vector<BatchItem> items_of(const BatchRequest& request) {

@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "command.h"
 #include "console.h"
+#include "geom/vec_text.h"
 #include "run_settings.h"
 #include "values.h"
 
@@ -47,10 +48,8 @@ Json comparison_json(const Comparison& result) {
 std::string details_text(const Comparison& result) {
     std::vector<std::string> lines = result.differences;
     if (const auto& found = result.samples; found && found->max_abs > 0 && std::isfinite(found->max_abs)) {
-        const Vec3d place = result.grid.position(found->at);
-        lines.push_back(
-            fmt::format("largest difference {:.6g} at sample {} (position {:.6g},{:.6g},{:.6g}); RMS {:.6g}",
-                        found->max_abs, triple_text(found->at), place.x, place.y, place.z, result.rms()));
+        lines.push_back(fmt::format("largest difference {:.6g} at sample {} (position {:.6g}); RMS {:.6g}",
+                                    found->max_abs, found->at, result.grid.position(found->at), result.rms()));
     }
     if (!result.explanation.empty()) lines.push_back("this looks like " + result.explanation);
     lines.insert(lines.end(), result.notes.begin(), result.notes.end());

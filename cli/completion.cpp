@@ -1,6 +1,6 @@
 #include "completion.h"
 
-#include <sstream>
+#include "base/text.h"
 
 namespace sdfgrid::cli {
 
@@ -22,10 +22,8 @@ std::vector<Option> options_of(const Command& command) {
 }
 
 std::vector<std::string> spellings(const Option& option) {
-    std::vector<std::string> names;
-    std::istringstream list(option.names);
-    for (std::string name; std::getline(list, name, ',');) names.push_back(name);
-    return names;
+    const std::vector<std::string_view> names = split_at(option.names, ',');
+    return {names.begin(), names.end()};
 }
 
 std::string single_quoted(std::string_view text) {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <memory>
-#include <nlohmann/json.hpp>
 
 #include "bake/devices.h"
+#include "base/json.h"
 #include "command.h"
 #include "console.h"
 #include "run_settings.h"
@@ -29,7 +29,6 @@ std::string as_text(const CpuFacts& cpu, const GpuSurvey& survey) {
 }
 
 std::string as_json(const CpuFacts& cpu, const GpuSurvey& survey) {
-    using Json = nlohmann::ordered_json;
     Json object{{"cpu", {{"threads", cpu.threads}, {"simd", cpu.simd}}}, {"gpus", Json::array()}};
     for (const GpuFacts& gpu : survey.gpus) {
         object["gpus"].push_back({{"device", device_name(gpu)},
@@ -39,7 +38,7 @@ std::string as_json(const CpuFacts& cpu, const GpuSurvey& survey) {
                                   {"watchdog", gpu.has_watchdog}});
     }
     if (survey.gpus.empty()) object["why_no_gpu"] = survey.why_none;
-    return object.dump() + "\n";
+    return json_text(object) + "\n";
 }
 
 }  // namespace

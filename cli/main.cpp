@@ -1,5 +1,3 @@
-#include <new>
-
 #include "base/error.h"
 #include "command.h"
 #include "console.h"
@@ -40,11 +38,6 @@ Program describe_program() {
             }};
 }
 
-int fail(Fault fault, std::string_view message) {
-    complain("error", message);
-    return static_cast<int>(fault);
-}
-
 }  // namespace
 }  // namespace sdfgrid::cli
 
@@ -53,11 +46,9 @@ int main(int argc, char** argv) {
     cli::set_up_process();
     try {
         return cli::run_command_line(cli::describe_program(), argc, argv);
-    } catch (const Error& error) {
-        return cli::fail(error.fault(), error.what());
-    } catch (const std::bad_alloc&) {
-        return cli::fail(Fault::system, "out of memory; lower --max-memory, or use a smaller grid");
-    } catch (const std::exception& error) {
-        return cli::fail(Fault::system, error.what());
+    } catch (const std::exception&) {
+        const Error error = current_error();
+        cli::complain("error", error.what());
+        return static_cast<int>(error.fault());
     }
 }

@@ -1,31 +1,20 @@
 #include "values.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <string>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace sdfgrid::cli {
 namespace {
 
 [[noreturn]] void refuse(std::string_view text, std::string_view expected) {
     throw Error(Fault::usage, fmt::format("expected {}, not '{}'", expected, text));
-}
-
-std::vector<std::string_view> split_at_commas(std::string_view text) {
-    std::vector<std::string_view> parts;
-    for (size_t begin = 0; begin <= text.size();) {
-        const size_t end = std::min(text.find(',', begin), text.size());
-        parts.push_back(text.substr(begin, end - begin));
-        begin = end + 1;
-    }
-    return parts;
 }
 
 }  // namespace
@@ -48,7 +37,7 @@ T parse_number(std::string_view text) {
 
 template <class T>
 Vec3<T> parse_triple(std::string_view text) {
-    const auto parts = split_at_commas(text);
+    const auto parts = split_at(text, ',');
     if (parts.size() != 3) refuse(text, "three numbers with commas between them");
     return {parse_number<T>(parts[0]), parse_number<T>(parts[1]), parse_number<T>(parts[2])};
 }
@@ -59,7 +48,7 @@ template Vec3i parse_triple<int32_t>(std::string_view);
 template Vec3d parse_triple<double>(std::string_view);
 
 Vec3d parse_one_or_three(std::string_view text) {
-    const size_t count = split_at_commas(text).size();
+    const size_t count = split_at(text, ',').size();
     if (count == 3) return parse_triple<double>(text);
     if (count != 1) refuse(text, "one number, or three with commas between them");
     const auto value = parse_number<double>(text);
@@ -67,7 +56,7 @@ Vec3d parse_one_or_three(std::string_view text) {
 }
 
 Bounds parse_bounds(std::string_view text) {
-    const auto parts = split_at_commas(text);
+    const auto parts = split_at(text, ',');
     if (parts.size() != 6) refuse(text, "six numbers with commas between them");
     const auto number = [&](size_t place) { return parse_number<double>(parts[place]); };
     return {{number(0), number(1), number(2)}, {number(3), number(4), number(5)}};
@@ -81,9 +70,7 @@ double parse_tolerance(std::string_view text) {
 
 int parse_choice(std::string_view text, std::span<const std::string_view> names) {
     const auto found = std::find(names.begin(), names.end(), text);
-    if (found == names.end()) {
-        refuse(text, fmt::format("{} or {}", fmt::join(names.first(names.size() - 1), ", "), names.back()));
-    }
+    if (found == names.end()) refuse(text, any_one_of(names));
     return static_cast<int>(found - names.begin());
 }
 
@@ -91,12 +78,10 @@ int64_t parse_bytes(std::string_view text) {
     constexpr std::string_view expected = "a size such as 512M or 2G";
     const size_t unit_at = std::min(text.find_first_not_of("0123456789."), text.size());
     if (unit_at == 0) refuse(text, expected);
-    std::string unit(text.substr(unit_at));
-    for (char& letter : unit) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-
+    const std::string unit = in_lower_case(text.substr(unit_at));
     auto bytes = parse_number<double>(text.substr(0, unit_at));
-    for (const std::string prefix : {"", "K", "M", "G", "T"}) {
-        if (unit == prefix || unit == prefix + "B" || unit == prefix + "IB") {
+    for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+        if (unit == prefix || unit == prefix + "b" || unit == prefix + "ib") {
             if (bytes > 0x1p50) refuse(text, "at most 1024T");
             return static_cast<int64_t>(bytes);
         }
@@ -113,7 +98,7 @@ std::vector<DeviceChoice> parse_devices(std::string_view text) {
     if (!text.starts_with(numbered)) refuse(text, "auto, cpu, cuda or cuda:K");
 
     std::vector<DeviceChoice> devices;
-    for (const std::string_view part : split_at_commas(text.substr(numbered.size()))) {
+    for (const std::string_view part : split_at(text.substr(numbered.size()), ',')) {
         devices.push_back({DeviceKind::cuda, parse_number<int32_t>(part)});
         if (devices.back().ordinal < 0) refuse(part, "a GPU's number, counted from 0");
     }

@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "command.h"
 #include "console.h"
+#include "geom/vec_text.h"
 #include "progress_bar.h"
 #include "run_settings.h"
 #include "values.h"
@@ -90,12 +91,9 @@ Json report_json(const verify::Request& request, const Report& report) {
 }
 
 std::string flaw_text(const Flaw& flaw) {
-    const auto [i, j, k] = flaw.sample;
-    const auto [x, y, z] = flaw.position;
-    return fmt::format(
-        "  {} at sample {},{},{} (position {:.12g},{:.12g},{:.12g}): found {:.9g}, expected {:.9g}{}{}\n",
-        kind_of(flaw), i, j, k, x, y, z, fmt::join(flaw.found, ","), fmt::join(flaw.expected, ","),
-        flaw.note.empty() ? "" : "; ", flaw.note);
+    return fmt::format("  {} at sample {} (position {:.12g}): found {:.9g}, expected {:.9g}{}{}\n", kind_of(flaw),
+                       flaw.sample, flaw.position, fmt::join(flaw.found, ","), fmt::join(flaw.expected, ","),
+                       flaw.note.empty() ? "" : "; ", flaw.note);
 }
 
 std::string report_text(const verify::Request& request, const Report& report) {

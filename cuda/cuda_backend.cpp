@@ -16,9 +16,6 @@
 namespace sdfgrid::gpu {
 namespace {
 
-/// One lane walks a whole row of a region, and cuts a triangle over all of it into tiles; this keeps both short.
-constexpr int32_t longest_region_side = 2048;
-
 constexpr int64_t result_bytes_per_block = block_samples * DeviceResults::bytes_per_sample;
 
 /// About how much memory a block's candidates take: each triangle stays in a few lines of blocks.

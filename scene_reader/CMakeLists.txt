@@ -32,9 +32,4 @@ target_link_libraries(sdfgrid-scene-reader PRIVATE
 set_source_files_properties(gltf.cpp gltf_accessors.cpp gltf_files.cpp gltf_instances.cpp gltf_meshes.cpp
   PROPERTIES COMPILE_OPTIONS -O1)
 install(TARGETS sdfgrid-scene-reader)
-
-add_library(sdfgrid_scenes OBJECT ../src/base/child_process.cpp ../src/mesh/read_scene.cpp)
-target_include_directories(sdfgrid_scenes PRIVATE ../src)
-target_link_libraries(sdfgrid_scenes PRIVATE fmt::fmt TBB::tbb)
-target_sources(sdfgrid_core PRIVATE $<TARGET_OBJECTS:sdfgrid_scenes>)
 add_dependencies(sdfgrid sdfgrid-scene-reader)

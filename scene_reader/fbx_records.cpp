@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/text.h"
 #include "refuse.h"
 
 namespace sdfgrid::scenes::fbx {
@@ -33,7 +34,7 @@ public:
     }
 
     Record text_file() {
-        if (bytes_.starts_with("\xEF\xBB\xBF")) take(3);
+        if (bytes_.starts_with(byte_order_mark)) take(byte_order_mark.size());
         Record file;
         add_text_records(file, 0);
         const Record& version = file["FBXHeaderExtension"]["FBXVersion"];

@@ -8,6 +8,7 @@
 #include "analyze/named_parts.h"
 #include "analyze/write_difference.h"
 #include "base/error.h"
+#include "geom/vec_text.h"
 #include "mesh/gltf_buffers.h"
 #include "mesh/read_mesh.h"
 #include "mesh/transform_mesh.h"
@@ -98,8 +99,7 @@ void list_findings(const SampleDifferences& found, Comparison& result) {
     const auto list = [&](const Finding& finding, std::string_view what) {
         if (finding.count == 0) return;
         result.differences.push_back(fmt::format("{} at {} {} {}", what, finding.count,
-                                                 finding.count == 1 ? "sample:" : "samples, first",
-                                                 triple_text(finding.first)));
+                                                 finding.count == 1 ? "sample:" : "samples, first", finding.first));
     };
     list(found.not_finite, "a distance is NaN or infinite");
     list(found.distances, "the distance differs");

@@ -1,7 +1,6 @@
 #include "analyze/compare_folders.h"
 
 #include <fmt/format.h>
-#include <strings.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <set>
 
 #include "base/parallel.h"
+#include "base/text.h"
 
 namespace sdfgrid {
 namespace {
@@ -52,7 +52,7 @@ std::vector<fs::path> grid_files_in(const fs::path& folder) {
 /// A file that cannot be opened has none. Its fault is reported when it is compared.
 std::vector<fs::path> companions_of(const fs::path& file) {
     // To open this format is to parse all of it, and it always stands alone.
-    if (::strcasecmp(file.extension().c_str(), ".sdf") == 0) return {};
+    if (extension_of(file) == ".sdf") return {};
     try {
         std::vector<fs::path> files = open_grid(file)->stored().files;
         std::erase(files, file);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <random>
 
+#include "geom/vec_text.h"
+#include "grid/boxes.h"
 #include "io/read_tiling.h"
 
 namespace sdfgrid {
@@ -97,14 +99,12 @@ void guess_swaps(const GridPair& pair, Vec3i dims_b, const std::vector<Probe>& p
     for (std::array axes{0, 1, 2}; std::ranges::next_permutation(axes).found;) {
         const auto swapped = [&](Vec3i value) { return Vec3i{value[axes[0]], value[axes[1]], value[axes[2]]}; };
         const auto name = [&](int rank) { return static_cast<char>('x' + axes[rank]); };
-        guesses.consider(
-            fmt::format("swapped axes: B holds the samples of A with its axes in the order {},{},{}", name(0), name(1),
-                        name(2)),
-            [&](size_t i) {
-                const int64_t place = Box{{0, 0, 0}, swapped(dims)}.offset_of(swapped(probes[i].sample));
-                const Vec3<int64_t> in_b{place % dims_b.x, place / dims_b.x % dims_b.y, place / dims_b.x / dims_b.y};
-                return probes[i].at({0, 0, 0}) - pair.b.distance_at(in_b.as<int32_t>());
-            });
+        guesses.consider(fmt::format("swapped axes: B holds the samples of A with its axes in the order {},{},{}",
+                                     name(0), name(1), name(2)),
+                         [&](size_t i) {
+                             const int64_t place = Box{{0, 0, 0}, swapped(dims)}.offset_of(swapped(probes[i].sample));
+                             return probes[i].at({0, 0, 0}) - pair.b.distance_at(place_in(dims_b, place));
+                         });
     }
 }
 
@@ -112,10 +112,9 @@ void guess_shifts(const std::vector<Probe>& probes, const std::vector<float>& in
     constexpr Box shifts{{-2, -2, -2}, {3, 3, 3}};
     for (int32_t shift = 0; shift < shifts.count(); ++shift) {
         const Vec3i halves = shifts.sample_at(shift);
-        guesses.consider(
-            fmt::format("a {} shift: B holds the values that A has {} voxels further on",
-                        has_odd(halves) ? "half-voxel" : "one-voxel", triple_text(halves.as<double>() / 2)),
-            [&](size_t i) { return probes[i].at_halves(halves) - in_b[i]; });
+        guesses.consider(fmt::format("a {} shift: B holds the values that A has {} voxels further on",
+                                     has_odd(halves) ? "half-voxel" : "one-voxel", halves.as<double>() / 2),
+                         [&](size_t i) { return probes[i].at_halves(halves) - in_b[i]; });
     }
 }
 
@@ -154,7 +153,7 @@ std::string explain_placement(const StoredGrid& stored_a, const StoredGrid& stor
     return fmt::format(
         "a half-voxel shift: the origin of B lies {} voxels from that of A, as between voxel centres "
         "and corners",
-        triple_text(halves.as<double>() / 2));
+        halves.as<double>() / 2);
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
 #include "analyze/grid_pair.h"
+#include "geom/vec_text.h"
+#include "grid/boxes.h"
 
 #include <fmt/format.h>
 
@@ -36,18 +38,14 @@ bool origins_agree(const Grid& a, const Grid& b, Vec3d steps, double rounding) {
 
 template <class T>
 std::string contrast(std::string_view what, Vec3<T> a, Vec3<T> b) {
-    return fmt::format("{}: {} in A, {} in B", what, triple_text(a), triple_text(b));
-}
-
-bool contains(const Box& outer, const Box& inner) {
-    return lower(outer.begin, inner.begin) == outer.begin && upper(outer.end, inner.end) == outer.end;
+    return fmt::format("{}: {} in A, {} in B", what, a, b);
 }
 
 /// The pair covers the grid that has dims of its own, or else all that either stores. `steps` leads from A to B.
 void overlay(GridPair& pair, Vec3i steps) {
     const StoredGrid &a = pair.a.stored(), &b = pair.b.stored();
     const Box of_a = a.description.grid.box(), of_b{steps, steps + b.description.grid.dims};
-    const Box both{lower(of_a.begin, of_b.begin), upper(of_a.end, of_b.end)};
+    const Box both = box_around(of_a, of_b);
     const Box box = !a.is_unbounded ? of_a : !b.is_unbounded ? of_b : both;
     if (largest(box.size()) > max_axis_samples) {
         pair.misfit.push_back(fmt::format("together the grids span more than {} samples", max_axis_samples));
@@ -58,16 +56,12 @@ void overlay(GridPair& pair, Vec3i steps) {
     pair.grid =
         b.is_unbounded ? Grid{pair.grid.position(box.begin), pair.grid.voxel_size, box.size()} : b.description.grid;
     if (contains(box, both)) return;
-    pair.overhang =
-        fmt::format("{} stores samples outside the other grid, from {} to {} in that grid's indices",
-                    a.is_unbounded ? "A" : "B", triple_text((a.is_unbounded ? of_a : of_b).begin - box.begin),
-                    triple_text((a.is_unbounded ? of_a : of_b).end - box.begin - 1));
+    pair.overhang = fmt::format("{} stores samples outside the other grid, from {} to {} in that grid's indices",
+                                a.is_unbounded ? "A" : "B", (a.is_unbounded ? of_a : of_b).begin - box.begin,
+                                (a.is_unbounded ? of_a : of_b).end - box.begin - 1);
 }
 
 }  // namespace
-
-std::string triple_text(Vec3i value) { return fmt::format("{},{},{}", value.x, value.y, value.z); }
-std::string triple_text(Vec3d value) { return fmt::format("{},{},{}", value.x, value.y, value.z); }
 
 GridPair pair_grids(const GridReader& reader_a, const GridReader& reader_b) {
     const StoredGrid &stored_a = reader_a.stored(), &stored_b = reader_b.stored();

@@ -40,8 +40,4 @@ struct GridPair {
 /// A grid with no placement takes its partner's, and one with no dims of its own is aligned by its transform.
 GridPair pair_grids(const GridReader& a, const GridReader& b);
 
-/// Such as "1,2,3", as the options take it.
-std::string triple_text(Vec3i value);
-std::string triple_text(Vec3d value);
-
 }  // namespace sdfgrid

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "grid/boxes.h"
 #include "io/grid_reader.h"
 
 namespace sdfgrid {
@@ -18,7 +19,7 @@ struct Piece {
 
 /// The part of a box that lies within `limits`, once it has grown by `margin` samples on every side.
 inline Box grown_within(const Box& box, int32_t margin, const Box& limits) {
-    return {upper(box.begin - margin, limits.begin), lower(box.end + margin, limits.end)};
+    return overlap({box.begin - margin, box.end + margin}, limits);
 }
 
 /// Calls `visit`, from several threads and in no fixed order, with pieces that cover the box once. Each thread holds a

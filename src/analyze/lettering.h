@@ -6,8 +6,6 @@
 
 namespace sdfgrid {
 
-constexpr std::string_view axis_names = "xyz";
-
 /// Which part of a text lies at its place.
 enum class Anchor { left, middle, right };
 

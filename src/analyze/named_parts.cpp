@@ -39,8 +39,7 @@ int32_t NamedParts::build(std::span<int32_t> triangles) {
     if (triangles.size() == 1) {
         node.triangle = triangles[0];
     } else {
-        const Vec3d size = node.bounds.max - node.bounds.min;
-        const int axis = size.x == largest(size) ? 0 : size.y == largest(size) ? 1 : 2;
+        const int axis = longest_axis(node.bounds.max - node.bounds.min);
         const auto place = [&](int32_t triangle) {
             return (mesh_.corner(triangle, 0) + mesh_.corner(triangle, 1) + mesh_.corner(triangle, 2))[axis];
         };

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 #include <png.h>
-#include <strings.h>
 
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace sdfgrid {
 namespace {
@@ -43,9 +43,7 @@ void Picture::draw_line(std::span<const Spot> points, double thickness, Colour c
     }
 }
 
-bool has_png_extension(const std::filesystem::path& path) {
-    return ::strcasecmp(path.extension().c_str(), ".png") == 0;
-}
+bool has_png_extension(const std::filesystem::path& path) { return extension_of(path) == ".png"; }
 
 void write_png(const Picture& picture, const File& file) {
     png_image image{};

@@ -8,6 +8,7 @@
 #include "analyze/lettering.h"
 #include "analyze/slice_picture.h"
 #include "base/parallel.h"
+#include "geom/vec_text.h"
 
 namespace sdfgrid {
 namespace {

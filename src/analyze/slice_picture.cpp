@@ -9,6 +9,7 @@
 #include "analyze/lettering.h"
 #include "analyze/slice.h"
 #include "base/parallel.h"
+#include "geom/vec_text.h"
 
 namespace sdfgrid {
 namespace {

@@ -1,18 +1,16 @@
 #include "bake/band.h"
 
 #include <atomic>
-#include <bit>
 #include <stdexcept>
 
 #include "base/parallel.h"
 #include "cpu/cpu_sign.h"
 #include "geom/scalar.h"
 #include "grid/box_output.h"
+#include "grid/boxes.h"
 
 namespace sdfgrid {
 namespace {
-
-constexpr int32_t longest_region_side = 2048;
 
 template <class Test>
 bool is_true_of_any(int64_t count, const Test& test) {
@@ -69,11 +67,7 @@ public:
         }
         const Vec3i size = box.size();
         const int axis = size.z == largest(size) ? 2 : size.y == largest(size) ? 1 : 0;
-        Box first = box, second = box;
-        first.end[axis] = box.begin[axis] + static_cast<int32_t>(std::bit_ceil(static_cast<uint32_t>(size[axis])) / 2);
-        second.begin[axis] = first.end[axis];
-        cover(first);
-        cover(second);
+        for (const Box& half : halves_of(box, axis)) cover(half);
     }
 
 private:

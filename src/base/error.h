@@ -23,4 +23,7 @@ private:
     Fault fault_;
 };
 
+/// Any std::exception that is being handled, as the Error to report.
+Error current_error();
+
 }  // namespace sdfgrid

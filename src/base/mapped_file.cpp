@@ -1,7 +1,6 @@
 #include "base/mapped_file.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -9,7 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "base/error.h"
+#include "base/input_error.h"
 
 #ifdef SDFGRID_SANITIZED
 #include <sanitizer/asan_interface.h>
@@ -17,12 +16,6 @@
 
 namespace sdfgrid {
 namespace {
-
-[[noreturn]] void fail(const std::filesystem::path& path, std::error_code code) {
-    const bool special = code == std::errc::not_supported;
-    throw Error(code == std::errc::not_enough_memory ? Fault::system : Fault::input,
-                fmt::format("{}: cannot read: {}", path.string(), special ? "not a regular file" : code.message()));
-}
 
 /// A read past the end of a file finds zeros up to the end of the page. This has AddressSanitizer report it.
 void guard_rest_of_page([[maybe_unused]] std::string_view bytes, [[maybe_unused]] bool is_guarded) {
@@ -38,15 +31,15 @@ void guard_rest_of_page([[maybe_unused]] std::string_view bytes, [[maybe_unused]
 MappedFile::MappedFile(const std::filesystem::path& path, size_t most_bytes) {
     std::error_code code;
     size_ = std::min<size_t>(std::filesystem::file_size(path, code), most_bytes);
-    if (code) fail(path, code);
+    if (code) fail_to_read(path, code);
     if (size_ == 0) return;
 
     const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) fail(path, {errno, std::generic_category()});
+    if (descriptor < 0) fail_to_read(path);
     void* const address = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor, 0);
     code = {errno, std::generic_category()};
     close(descriptor);
-    if (address == MAP_FAILED) fail(path, code);
+    if (address == MAP_FAILED) fail_to_read(path, code);
     data_ = static_cast<char*>(address);
     guard_rest_of_page(bytes(), true);
 }

@@ -71,19 +71,13 @@ std::optional<ItemResult> bake_or_throw(const BatchJob& batch, const BatchItem& 
 std::optional<ItemResult> bake_item(const BatchJob& batch, const BatchItem& item, const OutFolder& folder, Baker& baker,
                                     const Admission& admit) {
     if (!item.problem.empty()) return unbaked(Status::bad_input, item, item.problem);
-    const auto failure = [&](Fault fault, const std::string& message) {
-        const std::string prefix = item.input.string() + ":";
-        return unbaked(fault == Fault::system ? Status::system_failure : Status::bad_input, item,
-                       message.starts_with(prefix) ? message : prefix + " " + message);
-    };
     try {
         return bake_or_throw(batch, item, folder, baker, admit);
-    } catch (const Error& error) {
-        return failure(error.fault(), error.what());
-    } catch (const std::bad_alloc&) {
-        return failure(Fault::system, "out of memory; lower --max-memory, or use a smaller grid");
-    } catch (const std::exception& error) {
-        return failure(Fault::system, error.what());
+    } catch (const std::exception&) {
+        const Error error = current_error();
+        const std::string prefix = item.input.string() + ":", message = error.what();
+        return unbaked(error.fault() == Fault::system ? Status::system_failure : Status::bad_input, item,
+                       message.starts_with(prefix) ? message : prefix + " " + message);
     }
 }
 

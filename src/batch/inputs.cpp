@@ -12,7 +12,8 @@
 
 #include "base/digest.h"
 #include "base/error.h"
-#include "io/input_file.h"
+#include "base/input_error.h"
+#include "base/text.h"
 #include "mesh/read_mesh.h"
 
 namespace sdfgrid {
@@ -27,7 +28,7 @@ std::string text_of(const fs::path& list) {
     std::string text;
     std::array<char, 1 << 16> block{};
     while (stream.read(block.data(), block.size()) || stream.gcount() > 0) text.append(block.data(), stream.gcount());
-    if (!stream.eof()) refuse_input(list, "cannot read: " + std::generic_category().message(errno));
+    if (!stream.eof()) fail_to_read(list);
     return text;
 }
 
@@ -73,7 +74,7 @@ bool is_repeat(const BatchItem& a, const BatchItem& b) {
 }  // namespace
 
 std::vector<fs::path> read_list(const fs::path& list) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF", zero_byte{"\0", 1};
+    constexpr std::string_view zero_byte{"\0", 1};
     const std::string whole = text_of(list);
     std::string_view text = whole;
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))

@@ -68,6 +68,12 @@ SDF_SHARED T largest(Vec3<T> a) {
     return xy > a.z ? xy : a.z;
 }
 
+/// The first axis that has the largest component.
+template <class T>
+SDF_SHARED int longest_axis(Vec3<T> a) {
+    return a.x == largest(a) ? 0 : a.y == largest(a) ? 1 : 2;
+}
+
 /// The product of the components. It has 64 bits because 1291^3 already overflows an int.
 SDF_SHARED int64_t volume(Vec3i size) { return int64_t{size.x} * size.y * size.z; }
 

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "grid/boxes.h"
+
 namespace sdfgrid {
 namespace {
 
@@ -24,8 +26,7 @@ Tiling::Tiling(const Box& whole, int64_t max_samples, int32_t max_side)
       pieces_((whole.size() + shape_ - 1) / shape_) {}
 
 Box Tiling::piece(int64_t number) const {
-    const Vec3<int64_t> place{number % pieces_.x, number / pieces_.x % pieces_.y, number / pieces_.x / pieces_.y};
-    const Vec3i begin = whole_.begin + place.as<int32_t>() * shape_;
+    const Vec3i begin = whole_.begin + place_in(pieces_, number) * shape_;
     return {begin, lower(begin + shape_, whole_.end)};
 }
 

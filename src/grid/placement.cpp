@@ -8,12 +8,13 @@
 #include <string_view>
 #include <vector>
 
+#include "geom/vec_text.h"
 #include "grid/placement_schemes.h"
 
 namespace sdfgrid {
 namespace {
 
-using placement::axis_names, placement::reach, placement::require;
+using placement::reach, placement::require;
 
 /// A voxel must be at least this share of its coordinates, which is 64 steps of a double.
 constexpr double least_relative_voxel = 0x1p-46;

@@ -1,4 +1,5 @@
 #include "grid/placement_schemes.h"
+#include "geom/vec_text.h"
 
 #include <algorithm>
 
@@ -35,7 +36,7 @@ Grid trimmed(const Grid& grid, const Bounds& mesh, int32_t padding) {
 /// Voxels that divide a box exactly. Where only rounding keeps them from being cubes, they are cubes.
 Vec3d dividing_voxel(const Bounds& box, Vec3d counts) {
     const Vec3d extent = box.max - box.min, voxel = extent / counts;
-    const int longest = counts.x == largest(counts) ? 0 : counts.y == largest(counts) ? 1 : 2;
+    const int longest = longest_axis(counts);
     const Vec3d miss = extent - counts * voxel[longest];
     const bool is_cubic = largest(upper(miss, miss * -1.0) - rounding_of(box)) <= rounding_of(box)[longest];
     return is_cubic ? cube(voxel[longest]) : voxel;

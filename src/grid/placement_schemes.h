@@ -17,8 +17,6 @@ Placement on_lattice(const PlacementOptions& options, const Bounds& mesh, const 
 /// `--bounds`, `--origin` or `--like`: a grid that owes nothing to the mesh.
 Placement fixed(const PlacementOptions& options);
 
-constexpr std::string_view axis_names = "xyz";
-
 /// The largest coordinate of a box on each axis, without its sign.
 inline Vec3d reach(const Bounds& box) { return upper(box.max, box.min * -1.0); }
 

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/parallel.h"
+#include "grid/boxes.h"
 
 namespace sdfgrid {
 namespace {
@@ -48,8 +49,7 @@ void expand_chunk(const Chunk& sparse, const FieldOptions& field, float backgrou
         Buffer<int32_t> index;
         ForEachVectorField<Buffer<Vec3f>> vectors;
         for (int64_t n = range.begin(); n < range.end(); ++n) {
-            const Vec3<int64_t> place{n % pieces.x, n / pieces.x % pieces.y, n / pieces.x / pieces.y};
-            const Vec3i begin = sparse.box.begin + place.as<int32_t>() * shape;
+            const Vec3i begin = sparse.box.begin + place_in(pieces, n) * shape;
             const Box box{begin, lower(begin + shape, sparse.box.end)};
             Chunk dense{box, expand(sparse, box, sparse.distance, background, -background, distance), {}};
             if (field.with_index) dense.index = expand(sparse, box, sparse.index, -1, -1, index);

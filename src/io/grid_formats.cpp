@@ -1,14 +1,13 @@
 #include "io/grid_formats.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "io/dense/npy.h"
 #include "io/dense/nrrd.h"
 #include "io/dense/raw.h"
@@ -67,9 +66,7 @@ constexpr std::array formats{
 };
 
 const GridFormat* find_format(const fs::path& path) {
-    const fs::path extension = path.extension();
-    const auto* found = std::ranges::find_if(
-        formats, [&](const GridFormat& format) { return ::strcasecmp(extension.c_str(), format.extension) == 0; });
+    const auto* found = std::ranges::find(formats, extension_of(path), &GridFormat::extension);
     return found == formats.end() ? nullptr : found;
 }
 
@@ -80,8 +77,7 @@ std::string extensions_where(const Test& test) {
     for (const GridFormat& format : formats) {
         if (test(format)) names.emplace_back(format.extension);
     }
-    if (names.size() == 1) return std::string(names.back());
-    return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+    return any_one_of(names);
 }
 
 bool is_writable(const GridFormat& format) { return format.make_writer != nullptr; }
@@ -101,6 +97,14 @@ const GridFormat& output_format(const fs::path& path) {
     if (const GridFormat* format = find_format(path); format != nullptr && is_writable(*format)) return *format;
     throw Error(Fault::usage, fmt::format("{}: unknown output format; end the name in {}", path.string(),
                                           extensions_where(is_writable)));
+}
+
+std::vector<std::string_view> output_format_names() {
+    std::vector<std::string_view> names;
+    for (const GridFormat& format : formats) {
+        if (is_writable(format)) names.push_back(format.extension.substr(1));
+    }
+    return names;
 }
 
 void check_formats_hold(const std::vector<fs::path>& paths, const FieldOptions& field) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "base/file_set.h"
@@ -14,7 +15,7 @@ namespace sdfgrid {
 struct GridFormat {
     using Path = std::filesystem::path;
 
-    const char* extension;
+    std::string_view extension;
     /// Refuses a placement that the format cannot hold. Null if the format is only read.
     std::unique_ptr<GridWriter> (*make_writer)(const Path&, const GridDescription&, FileSet&) = nullptr;
     std::unique_ptr<GridReader> (*open)(const Path&) = nullptr;
@@ -31,6 +32,9 @@ struct GridFormat {
 
 /// The format that the extension names, in any letter case. Throws an Error with Fault::usage if there is none.
 const GridFormat& output_format(const std::filesystem::path& path);
+
+/// The extensions of the formats that can be written, without their dots.
+std::vector<std::string_view> output_format_names();
 
 /// Refuses unknown formats, and options that the formats of these outputs cannot hold.
 void check_formats_hold(const std::vector<std::filesystem::path>& paths, const FieldOptions& field);

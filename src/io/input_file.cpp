@@ -7,16 +7,10 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "base/error.h"
-
 namespace sdfgrid {
 namespace {
 
 namespace fs = std::filesystem;
-
-[[noreturn]] void fail_to_read(const fs::path& path, std::error_code cause = {errno, std::generic_category()}) {
-    refuse_input(path, "cannot read: " + (cause == std::errc::not_supported ? "not a regular file" : cause.message()));
-}
 
 int64_t regular_size(const fs::path& path) {
     std::error_code cause;
@@ -32,10 +26,6 @@ int open_to_read(const fs::path& path) {
 }
 
 }  // namespace
-
-void refuse_input(const fs::path& path, std::string_view cause) {
-    throw Error(Fault::input, fmt::format("{}: {}", path.string(), cause));
-}
 
 InputFile::InputFile(const fs::path& path) : size_(regular_size(path)), file_(open_to_read(path), path) {}
 

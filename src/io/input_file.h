@@ -6,11 +6,9 @@
 #include <string_view>
 
 #include "base/file.h"
+#include "base/input_error.h"
 
 namespace sdfgrid {
-
-/// Throws the Error for an input that is missing or malformed.
-[[noreturn]] void refuse_input(const std::filesystem::path& path, std::string_view cause);
 
 /// A file that is read in parts, which stay out of this process's memory afterwards. Offsets and sizes are in bytes.
 /// Several threads may read at a time. Failures have Fault::input.

@@ -80,19 +80,17 @@ sparse::IndexMap index_map(const nvdb::Map<double>& map) {
 
 class NvdbFile final : public sparse::GridList {
 public:
-    explicit NvdbFile(const std::filesystem::path& path) : file_(path) {
-        Cursor cursor(file_);
+    explicit NvdbFile(const std::filesystem::path& path) : GridList(path) {
+        Cursor cursor(file());
         take_segment(cursor);
         while (cursor.remaining() > 0) take_segment(cursor);
     }
 
-    const InputFile& file() const override { return file_; }
-    const std::vector<ListedGrid>& grids() const override { return grids_; }
     bool may_lack_grids() const override { return true; }
 
-    void load(size_t grid, std::optional<sparse::Tree<float>>& tree) const override { load_tree(grid, tree); }
-    void load(size_t grid, std::optional<sparse::Tree<int32_t>>& tree) const override { load_tree(grid, tree); }
-    void load(size_t grid, std::optional<sparse::Tree<Vec3f>>& tree) const override { load_tree(grid, tree); }
+    void load(size_t grid, sparse::TreeSlot slot) const override {
+        std::visit([&](auto* tree) { load_tree(grid, *tree); }, slot);
+    }
 
 private:
     struct StoredTree {
@@ -132,7 +130,7 @@ private:
             grid.type_name = known->name;
         }
         trees_.push_back({bytes, coding});
-        grids_.push_back(std::move(grid));
+        list(std::move(grid));
     }
 
     template <class T>
@@ -140,8 +138,6 @@ private:
         tree.emplace(nvdb::read_tree<T>(trees_[grid].bytes, trees_[grid].coding));
     }
 
-    InputFile file_;
-    std::vector<ListedGrid> grids_;
     std::vector<StoredTree> trees_;
 };
 

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <bit>
 
-#include "grid/grid.h"
+#include "grid/boxes.h"
 
 namespace sdfgrid {
 
@@ -15,17 +13,6 @@ constexpr int64_t dense_piece_samples = 1 << 20;
 /// are not aligned with the tree.
 constexpr int32_t sparse_piece_side = 32;
 constexpr int64_t sparse_piece_samples = int64_t{sparse_piece_side} * sparse_piece_side * sparse_piece_side;
-
-/// The lower and upper part of a box, cut across its longest side at a power of two, as a tree's nodes are. Requires
-/// more than one sample.
-inline std::array<Box, 2> halves_of(const Box& box) {
-    const Vec3i size = box.size();
-    const int axis = size.x == largest(size) ? 0 : size.y == largest(size) ? 1 : 2;
-    std::array halves{box, box};
-    halves[0].end[axis] = halves[1].begin[axis] =
-        box.begin[axis] + static_cast<int32_t>(std::bit_floor(static_cast<uint32_t>(size[axis] - 1)));
-    return halves;
-}
 
 /// Cuts a box into pieces that are quick to read from a dense file. They are a Tiling's unless a file has z fastest.
 /// Then they are thin in y and long in both x and z, so that they suit files of either order.

@@ -115,21 +115,19 @@ vdb::NodeCoding take_type(Cursor& cursor, ListedGrid& grid) {
 
 class VdbFile final : public sparse::GridList {
 public:
-    explicit VdbFile(const std::filesystem::path& path) : file_(path) {
-        Cursor cursor(file_);
+    explicit VdbFile(const std::filesystem::path& path) : GridList(path) {
+        Cursor cursor(file());
         const bool has_offsets = take_file_header(cursor);
         ListedGrid whole_file;
         take_metadata(cursor, whole_file);
         for (auto count = cursor.take<uint32_t>(); count > 0; --count) take_grid(cursor, has_offsets);
     }
 
-    const InputFile& file() const override { return file_; }
-    const std::vector<ListedGrid>& grids() const override { return grids_; }
     bool may_lack_grids() const override { return false; }
 
-    void load(size_t grid, std::optional<sparse::Tree<float>>& tree) const override { load_tree(grid, tree); }
-    void load(size_t grid, std::optional<sparse::Tree<int32_t>>& tree) const override { load_tree(grid, tree); }
-    void load(size_t grid, std::optional<sparse::Tree<Vec3f>>& tree) const override { load_tree(grid, tree); }
+    void load(size_t grid, sparse::TreeSlot slot) const override {
+        std::visit([&](auto* tree) { load_tree(grid, *tree); }, slot);
+    }
 
 private:
     struct StoredTree {
@@ -157,8 +155,8 @@ private:
         } else {
             trees_.push_back(shared_tree(cursor, grid, parent));
         }
-        by_unique_name_[unique_name] = grids_.size();
-        grids_.push_back(std::move(grid));
+        by_unique_name_[unique_name] = grids().size();
+        list(std::move(grid));
     }
 
     /// The size of the tree at the cursor.
@@ -175,7 +173,7 @@ private:
     /// An instance has a transform of its own, and the tree of an earlier grid.
     StoredTree shared_tree(const Cursor& cursor, const ListedGrid& grid, const std::string& parent) const {
         const auto found = by_unique_name_.find(parent);
-        if (found == by_unique_name_.end() || grids_[found->second].type_name != grid.type_name) {
+        if (found == by_unique_name_.end() || grids()[found->second].type_name != grid.type_name) {
             cursor.fail(fmt::format("the grid {}, whose tree another shares, is missing", sparse::quote_name(parent)));
         }
         return trees_[found->second];
@@ -189,8 +187,6 @@ private:
         tree.emplace(std::move(loaded));
     }
 
-    InputFile file_;
-    std::vector<ListedGrid> grids_;
     std::vector<StoredTree> trees_;
     std::map<std::string, size_t> by_unique_name_;
 };

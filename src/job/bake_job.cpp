@@ -1,13 +1,13 @@
 #include "job/bake_job.h"
 
 #include <fmt/format.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <atomic>
 
 #include "base/error.h"
 #include "base/stopwatch.h"
+#include "base/text.h"
 #include "fields/field_stage.h"
 #include "io/grid_formats.h"
 #include "io/output_set.h"
@@ -37,7 +37,7 @@ void check_voxel_size(const std::vector<std::filesystem::path>& outputs, Vec3d v
 }
 
 void check_saved_mesh(const std::filesystem::path& path) {
-    if (::strcasecmp(path.extension().c_str(), ".obj") != 0) {
+    if (extension_of(path) != ".obj") {
         throw Error(Fault::usage, fmt::format("{}: --save-mesh writes OBJ; end the name in .obj", path.string()));
     }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "geom/vec_text.h"
 #include "grid/placement.h"
 
 namespace sdfgrid {
@@ -50,8 +51,7 @@ std::vector<std::string> warnings_about(const Bounds& mesh, const GridDescriptio
         warnings.push_back(bake.gpu_failure + "; the CPU took over, and gives the same bytes");
     const double offset = made.field.offset;
     if (!covers(made.grid, mesh)) {
-        warnings.push_back(fmt::format("the mesh leaves the grid: it reaches from {:g},{:g},{:g} to {:g},{:g},{:g}",
-                                       mesh.min.x, mesh.min.y, mesh.min.z, mesh.max.x, mesh.max.y, mesh.max.z));
+        warnings.push_back(fmt::format("the mesh leaves the grid: it reaches from {:g} to {:g}", mesh.min, mesh.max));
     } else if (offset > 0 && !covers(made.grid, {mesh.min - offset, mesh.max + offset})) {
         warnings.push_back(fmt::format(
             "--offset {:g} grows the surface beyond the grid; raise --padding, or place the grid by --voxel-size alone",

@@ -2,7 +2,6 @@ find_package(FastFloat REQUIRED)
 find_package(tinyobjloader REQUIRED)
 
 target_sources(sdfgrid_core PRIVATE
-  ../base/mapped_file.cpp
   binary_records.cpp
   ear_clipping.cpp
   file_blocks.cpp
@@ -18,6 +17,7 @@ target_sources(sdfgrid_core PRIVATE
   read_obj.cpp
   read_off.cpp
   read_ply.cpp
+  read_scene.cpp
   read_stl.cpp
   read_stl_text.cpp
   record_layout.cpp

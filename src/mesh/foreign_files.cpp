@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace sdfgrid {
 namespace {
 
@@ -35,10 +37,7 @@ constexpr Description signatures[] = {
 template <size_t count, class Matches>
 std::optional<std::string_view> look_up(const Description (&table)[count], const Matches& matches) {
     for (const Description& description : table) {
-        for (size_t begin = 0, end = 0; begin < description.keys.size(); begin = end + 1) {
-            end = std::min(description.keys.find('|', begin), description.keys.size());
-            if (matches(description.keys.substr(begin, end - begin))) return description.text;
-        }
+        if (std::ranges::any_of(split_at(description.keys, '|'), matches)) return description.text;
     }
     return std::nullopt;
 }

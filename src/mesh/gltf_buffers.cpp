@@ -1,13 +1,12 @@
 #include "mesh/gltf_buffers.h"
 
-#include <strings.h>
-
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include <optional>
 
 #include "base/error.h"
 #include "base/mapped_file.h"
+#include "base/text.h"
 #include "mesh/gltf_uri.h"
 
 namespace sdfgrid {
@@ -57,8 +56,8 @@ std::optional<std::vector<fs::path>> outside_buffers(const fs::path& path) {
 }  // namespace
 
 bool has_gltf_extension(const fs::path& path) {
-    const std::string extension = path.extension();
-    return ::strcasecmp(extension.c_str(), ".gltf") == 0 || ::strcasecmp(extension.c_str(), ".glb") == 0;
+    const std::string extension = extension_of(path);
+    return extension == ".gltf" || extension == ".glb";
 }
 
 bool has_outside_buffers(const fs::path& path) {

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <string>
 
 #include "base/error.h"
 #include "base/mapped_file.h"
+#include "base/text.h"
 #include "mesh/foreign_files.h"
 #include "mesh/read_obj.h"
 #include "mesh/read_off.h"
@@ -35,19 +35,13 @@ constexpr MeshFormat mesh_formats[] = {
     {".dae", read_dae},
 };
 
-std::string lower_case_extension(const std::filesystem::path& path) {
-    std::string extension = path.extension().string();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-    return extension;
-}
-
 const MeshFormat* format_of(const std::filesystem::path& path) {
-    const auto* const format = std::ranges::find(mesh_formats, lower_case_extension(path), &MeshFormat::extension);
+    const auto* const format = std::ranges::find(mesh_formats, extension_of(path), &MeshFormat::extension);
     return format == std::end(mesh_formats) ? nullptr : format;
 }
 
 std::string why_unsupported(const std::filesystem::path& path) {
-    if (const auto description = describe_foreign_extension(lower_case_extension(path))) {
+    if (const auto description = describe_foreign_extension(extension_of(path))) {
         return std::string(*description);
     }
     std::string cause = "unknown mesh format; expected a name that ends in one of";

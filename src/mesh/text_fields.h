@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.h"
+
 namespace sdfgrid {
 
 inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
@@ -20,7 +22,7 @@ inline std::string_view trim(std::string_view text) {
 
 /// Whether a field spells `word`, which is in lower case, in any case.
 inline bool is_word(std::string_view field, std::string_view word) {
-    return std::ranges::equal(field, word, {}, [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+    return std::ranges::equal(field, word, {}, [](char c) { return to_lower_case(c); });
 }
 
 /// Removes the first blank-separated field from `text` and returns it. It is empty when none is left.

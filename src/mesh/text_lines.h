@@ -32,7 +32,6 @@ public:
     /// The next line, without its comment and the blanks around it.
     std::string_view take() {
         // Files that were joined with cat have a byte-order mark on later lines too.
-        constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
         while (rest().starts_with(byte_order_mark)) position_ += byte_order_mark.size();
         line_end_ = std::min(line_feeds_.find(text_, position_), returns_.find(text_, position_));
         size_t hash = hashes_.find(text_, position_);

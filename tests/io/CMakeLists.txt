@@ -1,8 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/UseOpenVDB.cmake)
 
-sdfgrid_add_tests(io_tests atomic_file_test.cpp io_support.cpp output_set_test.cpp raw_test.cpp)
-target_sources(io_tests PRIVATE dense_test.cpp)
+sdfgrid_add_tests(io_tests atomic_file_test.cpp dense_test.cpp io_support.cpp output_set_test.cpp raw_test.cpp)
 target_link_libraries(io_tests PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(read_grids read_grids.cpp)

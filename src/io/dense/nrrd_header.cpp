@@ -4,18 +4,13 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "io/dense/header_text.h"
 
 namespace sdfgrid {
 namespace {
 
 constexpr std::string_view description_key = "sdfgrid:=";
-
-std::string in_lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& c : lower) c = is_letter(c) ? static_cast<char>(c | ('a' - 'A')) : c;
-    return lower;
-}
 
 /// Names of fields ignore letter case, and may leave out their spaces.
 std::string key_of(std::string_view field) {

@@ -3,6 +3,7 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include "base/text.h"
 #include "io/dense/dense_reader.h"
 #include "io/dense/header_text.h"
 #include "io/dense/sdf.h"
@@ -32,7 +33,6 @@ std::vector<double> take_numbers(std::string_view& text, size_t count, std::stri
 
 /// Returns the grid, and the byte after the header.
 std::pair<Grid, int64_t> read_header(const InputFile& file) {
-    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     const std::string head = file.text_at(0, 4096);
     std::string_view text = head;
     if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());

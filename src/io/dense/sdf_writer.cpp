@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "geom/vec_text.h"
 #include "io/dense/array_writer.h"
 #include "io/dense/sdf.h"
 
@@ -83,9 +84,9 @@ private:
 
 void check_sdf_voxel_size(const std::filesystem::path& path, Vec3d voxel) {
     if (!is_cube(voxel)) {
-        throw Error(Fault::usage, fmt::format("{}: this format holds one voxel size, not {},{},{}; use cubic voxels, "
+        throw Error(Fault::usage, fmt::format("{}: this format holds one voxel size, not {}; use cubic voxels, "
                                               "or write .npy or .nrrd",
-                                              path.string(), voxel.x, voxel.y, voxel.z));
+                                              path.string(), voxel));
     }
 }
 

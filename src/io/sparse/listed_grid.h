@@ -3,6 +3,8 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <variant>
+#include <vector>
 
 #include "io/sparse/tree.h"
 #include "io/sparse/values.h"
@@ -29,21 +31,30 @@ struct ListedGrid {
     Vec3i first_active{0, 0, 0}, last_active{-1, -1, -1};  ///< The box of the active voxels, if the file tells.
 };
 
+/// Where a tree of any type is to go.
+using TreeSlot = std::variant<std::optional<Tree<float>>*, std::optional<Tree<int32_t>>*, std::optional<Tree<Vec3f>>*>;
+
 /// A .vdb or .nvdb file that has been opened, and found whole. Several threads may read at a time.
 class GridList {
 public:
+    explicit GridList(const std::filesystem::path& path) : file_(path) {}
     virtual ~GridList() = default;
 
-    virtual const InputFile& file() const = 0;
-    virtual const std::vector<ListedGrid>& grids() const = 0;
+    const InputFile& file() const { return file_; }
+    const std::vector<ListedGrid>& grids() const { return grids_; }
 
     /// Whether the file could have lost its last grids without a trace.
     virtual bool may_lack_grids() const = 0;
 
     /// `grid` counts in grids(), and has a type that converts to the tree's. The list must outlive the tree.
-    virtual void load(size_t grid, std::optional<Tree<float>>& tree) const = 0;
-    virtual void load(size_t grid, std::optional<Tree<int32_t>>& tree) const = 0;
-    virtual void load(size_t grid, std::optional<Tree<Vec3f>>& tree) const = 0;
+    virtual void load(size_t grid, TreeSlot slot) const = 0;
+
+protected:
+    void list(ListedGrid grid) { grids_.push_back(std::move(grid)); }
+
+private:
+    InputFile file_;
+    std::vector<ListedGrid> grids_;
 };
 
 }  // namespace sdfgrid::sparse

@@ -90,7 +90,7 @@ public:
 
     const Tree<T>& tree() const {
         const std::scoped_lock lock(mutex_);
-        if (!tree_) list_->load(grid_.value(), tree_);
+        if (!tree_) list_->load(grid_.value(), &tree_);
         return tree_.value();
     }
 

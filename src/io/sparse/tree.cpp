@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "grid/boxes.h"
 
 namespace sdfgrid::sparse {
 namespace {
@@ -29,29 +30,12 @@ Vec3i cell_of(Vec3i voxel, int shift) { return {voxel.x >> shift, voxel.y >> shi
 Box cells_of(const Box& box, int shift) { return {cell_of(box.begin, shift), cell_of(box.end - 1, shift) + 1}; }
 
 Box part_in_cell(const Box& box, Vec3i cell, int shift) {
-    return {upper(box.begin, cell * (1 << shift)), lower(box.end, (cell + 1) * (1 << shift))};
-}
-
-bool contains(const Box& outer, const Box& inner) {
-    return lower(outer.begin, inner.begin) == outer.begin && upper(outer.end, inner.end) == outer.end;
+    return overlap(box, {cell * (1 << shift), (cell + 1) * (1 << shift)});
 }
 
 int slot_of(Vec3i cell, int bits) {
     const int low = (1 << bits) - 1;
     return ((cell.x & low) << (2 * bits)) | ((cell.y & low) << bits) | (cell.z & low);
-}
-
-/// Calls body(cell) with z fastest, until it returns false.
-template <class Body>
-bool all_cells(const Box& cells, const Body& body) {
-    for (int32_t x = cells.begin.x; x < cells.end.x; ++x) {
-        for (int32_t y = cells.begin.y; y < cells.end.y; ++y) {
-            for (int32_t z = cells.begin.z; z < cells.end.z; ++z) {
-                if (!body(Vec3i{x, y, z})) return false;
-            }
-        }
-    }
-    return true;
 }
 
 /// Numbers the children on from `listed`, and keeps one tile if all are alike.
@@ -76,7 +60,7 @@ Branch<T> packed(Branch<T> node, int64_t& listed) {
 template <class T, class OnTile, class OnChild>
 bool walk_branch(const Branch<T>& node, int bits, int shift, const Box& box, const OnTile& on_tile,
                  const OnChild& on_child) {
-    return all_cells(cells_of(box, shift), [&](Vec3i cell) {
+    return all_positions(cells_of(box, shift), [&](Vec3i cell) {
         const int slot = slot_of(cell, bits);
         const Box part = part_in_cell(box, cell, shift);
         if (!node.children.has(slot)) {
@@ -148,7 +132,7 @@ void Tree<T>::add_lower(Branch<T> node) {
 template <class T>
 template <class OnTile, class OnLeaf>
 bool Tree<T>::walk(const Box& box, const OnTile& on_tile, const OnLeaf& on_leaf) const {
-    if (box.end.x <= box.begin.x || box.end.y <= box.begin.y || box.end.z <= box.begin.z) return true;
+    if (is_empty(box)) return true;
     const Box cells = cells_of(box, upper_shift);
     std::vector<std::pair<Box, const RootSlot*>> parts;
     auto entry = root_.lower_bound({cells.begin.x, cells.begin.y, cells.begin.z});
@@ -217,7 +201,7 @@ std::optional<Box> Tree<T>::extent() const {
     std::optional<Box> found;
     const auto include = [&](const Box& part, const T& value, bool is_active) {
         if (!is_active && are_same(value, background_)) return true;
-        found = found ? Box{lower(found->begin, part.begin), upper(found->end, part.end)} : part;
+        found = found ? box_around(*found, part) : part;
         return true;
     };
     Cursor cursor = grid_;
@@ -226,7 +210,7 @@ std::optional<Box> Tree<T>::extent() const {
         if (found && contains(*found, part)) return true;
         cursor.seek(offset);
         const Bits active = read_leaf_(cursor, leaf);
-        return all_cells(part, [&](Vec3i voxel) {
+        return all_positions(part, [&](Vec3i voxel) {
             const int slot = slot_of(voxel, vdb::leaf_bits);
             return include({voxel, voxel + 1}, leaf[slot], active.has(slot));
         });

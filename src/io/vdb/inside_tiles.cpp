@@ -42,11 +42,8 @@ public:
 private:
     void split(const Box& cell, std::vector<Box> boxes) {
         constexpr size_t boxes_worth_a_task = 256;
-        int axis = 0;
-        while (cell.size()[axis] != largest(cell.size())) ++axis;
-        Box low = cell, high = cell;
-        low.end[axis] = high.begin[axis] = cell.begin[axis] + cell.size()[axis] / 2;
-
+        const std::array halves = halves_of(cell);
+        const Box &low = halves[0], &high = halves[1];
         const bool in_parallel = boxes.size() >= boxes_worth_a_task;
         std::vector<Box> low_boxes = clipped(boxes, low);
         boxes = clipped(boxes, high);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "grid/boxes.h"
 #include "io/grid_description.h"
 
 // What .vdb and .nvdb files have in common: which grids they hold, and where the samples lie in their trees.
@@ -50,20 +51,7 @@ struct IndexSpace {
     Vec3d origin;    ///< Where index (0, 0, 0) lies, in mesh units.
 };
 
-inline Box overlap(const Box& a, const Box& b) { return {upper(a.begin, b.begin), lower(a.end, b.end)}; }
-inline bool is_empty(const Box& box) { return largest(box.begin - box.end) >= 0; }
-
 /// The cubes of this side, on multiples of it, that a box touches. No position is negative.
 inline Box cubes_over(const Box& box, int32_t side) { return {box.begin / side, (box.end + (side - 1)) / side}; }
-
-/// Calls visit(position) for each position in a box, z fastest.
-template <class Visit>
-void for_each_position(const Box& box, const Visit& visit) {
-    for (int32_t x = box.begin.x; x < box.end.x; ++x) {
-        for (int32_t y = box.begin.y; y < box.end.y; ++y) {
-            for (int32_t z = box.begin.z; z < box.end.z; ++z) visit(Vec3i{x, y, z});
-        }
-    }
-}
 
 }  // namespace sdfgrid::vdb
