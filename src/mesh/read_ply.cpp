@@ -16,6 +16,13 @@ constexpr std::string_view type_names[][2] = {
     {"uint32", "uint"}, {"int64", "int64"}, {"uint64", "uint64"}, {"float32", "float"}, {"float64", "double"},
 };
 
+std::optional<ValueType> find_type(std::string_view name) {
+    for (size_t type = 0; type < std::size(type_names); ++type) {
+        if (is_word(name, type_names[type][0]) || is_word(name, type_names[type][1])) return ValueType(type);
+    }
+    return std::nullopt;
+}
+
 Role role_of(const RecordElement& element, std::string_view name, bool is_list) {
     if (element.is_vertex && !is_list) {
         if (is_word(name, "x")) return Role::x;
@@ -92,9 +99,7 @@ private:
     }
 
     ValueType type_named(std::string_view name) const {
-        for (size_t type = 0; type < std::size(type_names); ++type) {
-            if (is_word(name, type_names[type][0]) || is_word(name, type_names[type][1])) return ValueType(type);
-        }
+        if (const std::optional<ValueType> type = find_type(name)) return *type;
         input_.fail(place(), "{} is not a type of PLY", name);
     }
 
@@ -106,8 +111,11 @@ private:
             property.length_type = type_named(take_field(line));
             type = take_field(line);
         }
+        std::string_view name = take_field(line);
+        // Some examples in Greg Turk's description of the format have the name first.
+        if (!property.length_type && !find_type(type) && find_type(name)) std::swap(type, name);
         property.type = type_named(type);
-        property.role = role_of(layout_.elements.back(), take_field(line), property.length_type.has_value());
+        property.role = role_of(layout_.elements.back(), name, property.length_type.has_value());
         layout_.elements.back().properties.push_back(property);
     }
 

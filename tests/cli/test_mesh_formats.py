@@ -21,6 +21,7 @@ SPELLINGS = {
     "zeros-in-name.stl": STL.replace(b"part", b"part" + bytes(70)),
     "two-solids.stl": text_stl(POINTS, FACES[:2]) + text_stl(POINTS, [], "") + text_stl(POINTS, FACES[2:]),
     "remarks.ply": TEXT_PLY.replace(b"1.0\n", b"1.0\nMade by a tool\ncomment end_header\nobj_info a\n"),
+    "name-first.ply": BINARY_PLY.replace(b"float y", b"y float"),
     "padded.ply": BINARY_PLY + bytes(9) + b"\n",
     "run-in.off": OFF.replace(b"OFF\n", b"OFF"),
     "one-line.off": OFF.replace(b"OFF\n5 5 0", b"OFF 5 5"),
