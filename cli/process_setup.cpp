@@ -12,6 +12,7 @@
 #include <tuple>
 
 #include "base/clean_stop.h"
+#include "base/mapped_file.h"
 
 namespace sdfgrid::cli {
 namespace {
@@ -70,6 +71,19 @@ void catch_unless_ignored(int number) {
     ::sigaction(number, &action, nullptr);
 }
 
+void on_bus_error(int number, siginfo_t* info, void* /*context*/) {
+    if (info->si_code == BUS_ADRERR && MappedFile::give_up_file_at(info->si_addr)) return;
+    std::ignore = std::signal(number, SIG_DFL);
+    std::ignore = std::raise(number);
+}
+
+void catch_bus_errors() {
+    struct sigaction action {};
+    action.sa_sigaction = on_bus_error;
+    action.sa_flags = SA_SIGINFO;
+    ::sigaction(SIGBUS, &action, nullptr);
+}
+
 /// Otherwise a grid could be opened as number 2, and take in the warnings. Each stand-in is open the wrong way round,
 /// so using it still fails.
 void occupy_closed_streams() {
@@ -85,6 +99,7 @@ void set_up_process() {
     has_terminal = ::isatty(STDERR_FILENO) != 0;
     for (const int number : {SIGPIPE, SIGXFSZ}) std::ignore = std::signal(number, SIG_IGN);
     for (const StopSignal& signal : stop_signals) catch_unless_ignored(signal.number);
+    catch_bus_errors();
 }
 
 }  // namespace sdfgrid::cli

@@ -28,6 +28,7 @@ void send_through_assimp(const std::string& format, IndexKind labels, const Mapp
     for (const MappedFile& buffer : source.mapped) size += buffer.bytes().size();
     limit_resources(size, source.memory_for_copies);
     send_flattened(import_scene(source), labels);
+    for (const MappedFile& buffer : source.mapped) buffer.require_unchanged();
 }
 
 [[noreturn]] void read_and_send(const std::string& format, IndexKind labels, const std::filesystem::path& path) {

@@ -142,7 +142,7 @@ Mesh parse_blocks(const MeshInput& input, std::span<const FileBlock> blocks, con
     Mesh mesh = allocate(input, total);
     std::vector<PartFindings> parts(blocks.size());
     for_each_block(input, blocks, [&](int64_t i) {
-        MeshPart part(input, mesh, blocks[i].before);
+        MeshPart part(input, mesh, blocks[i].before, i + 1 < std::ssize(blocks) ? blocks[i + 1].before : total);
         parse(blocks[i], part);
         parts[i] = std::move(part).findings();
     });

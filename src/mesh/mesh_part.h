@@ -45,10 +45,11 @@ struct PartFindings {
 };
 
 /// Fills the stretch of a mesh that was counted for one block of its file. The mesh already has its whole size.
+/// A block that proves to hold more or less than was counted has changed since, and is refused.
 class MeshPart {
 public:
-    MeshPart(const MeshInput& input, Mesh& mesh, const MeshCounts& before)
-        : input_(input), mesh_(mesh), vertex_(before.vertices), triangle_(before.triangles) {}
+    MeshPart(const MeshInput& input, Mesh& mesh, const MeshCounts& before, const MeshCounts& after)
+        : input_(input), mesh_(mesh), after_(after), vertex_(before.vertices), triangle_(before.triangles) {}
 
     int64_t vertices_so_far() const { return vertex_; }
     int64_t vertices_in_file() const { return mesh_.vertex_count(); }
@@ -57,6 +58,7 @@ public:
     double take_coordinate(std::string_view& text, FilePlace place);
 
     void add_vertex(Vec3d point, FilePlace place) {
+        if (vertex_ == after_.vertices) input_.file.refuse_change();
         if (!std::isfinite(point.x) || !std::isfinite(point.y) || !std::isfinite(point.z)) {
             findings_.non_finite_vertices.push_back({vertex_, place});
         }
@@ -66,6 +68,7 @@ public:
     }
 
     void add_triangle(int32_t a, int32_t b, int32_t c) {
+        if (triangle_ == after_.triangles) input_.file.refuse_change();
         int32_t* const corners = &mesh_.corners[3 * triangle_++];
         corners[0] = a;
         corners[1] = b;
@@ -91,11 +94,15 @@ public:
     /// Names the triangles that follow, in later parts too.
     void set_label(std::string_view name) { findings_.label_changes.push_back({triangle_, std::string(name)}); }
 
-    PartFindings findings() && { return std::move(findings_); }
+    PartFindings findings() && {
+        if (vertex_ != after_.vertices || triangle_ != after_.triangles) input_.file.refuse_change();
+        return std::move(findings_);
+    }
 
 private:
     const MeshInput& input_;
     Mesh& mesh_;
+    MeshCounts after_;
     int64_t vertex_, triangle_;  ///< The next of each to write.
     int32_t corner_count_ = 0, first_corner_ = 0, last_corner_ = 0;
     PartFindings findings_;

@@ -75,12 +75,17 @@ Mesh read_mesh(const std::filesystem::path& path, IndexKind labels) {
     const MeshFormat* const format = format_of(path);
     if (!format) input.fail(why_unsupported(path));
     if (file.bytes().empty()) input.fail("the file is empty");
+    Mesh mesh;
     try {
-        return format->read(input);
-    } catch (const Error&) {
-        if (const auto description = describe_foreign_content(file.bytes())) input.fail(*description);
+        mesh = format->read(input);
+    } catch (const std::exception&) {
+        const auto description = describe_foreign_content(file.bytes());
+        file.require_unchanged();
+        if (description) input.fail(*description);
         throw;
     }
+    file.require_unchanged();
+    return mesh;
 }
 
 }  // namespace sdfgrid

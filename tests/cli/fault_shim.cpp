@@ -3,18 +3,24 @@
 //   FAULT_SIGNAL      the signal that comes just before it; without one, the disk is full from then on
 //   FAULT_NO_TMPFILE  files cannot be made without a name, as on NFS
 //   FAULT_NO_STATVFS  the disk does not tell its free space
+//   FAULT_CUT_INPUT   a file named cut.EXTENSION is emptied as soon as it is mapped
+//   FAULT_EDIT_INPUT  such a file is written to instead, and keeps its size
 
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <string>
 
 #define REAL(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
 
@@ -41,6 +47,14 @@ bool take_step() {
 /// For a call that needs no space.
 void take_free_step() {
     if (setting("FAULT_SIGNAL") != 0) take_step();
+}
+
+bool is_mapped(const std::string& path) {
+    std::ifstream maps("/proc/self/maps");
+    for (std::string line; std::getline(maps, line);) {
+        if (line.find(path) != std::string::npos) return true;
+    }
+    return false;
 }
 
 }  // namespace
@@ -73,6 +87,17 @@ int unlink(const char* path) noexcept {
 int rename(const char* from, const char* to) noexcept {
     take_free_step();
     return REAL(rename)(from, to);
+}
+
+int close(int file) {
+    std::array<char, 4096> path{};
+    const bool is_chosen =
+        (setting("FAULT_CUT_INPUT") != 0 || setting("FAULT_EDIT_INPUT") != 0) &&
+        readlink(("/proc/self/fd/" + std::to_string(file)).c_str(), path.data(), path.size() - 1) > 0 &&
+        std::strstr(path.data(), "cut.") != nullptr && is_mapped(path.data());
+    if (is_chosen && setting("FAULT_CUT_INPUT") != 0) std::ofstream(path.data()).close();
+    if (is_chosen && setting("FAULT_EDIT_INPUT") != 0) std::fstream(path.data()).seekp(2).put('7');
+    return REAL(close)(file);
 }
 
 int fstatvfs(int file, struct statvfs* disk) noexcept {

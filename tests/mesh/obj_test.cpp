@@ -259,5 +259,21 @@ TEST(Samples, AreClosedAndWoundOutwards) {
     }
 }
 
+TEST_F(Obj, ABlockThatHoldsMoreOrLessThanWasCountedHasChanged) {
+    const MappedFile file(write("v"));
+    const std::array blocks{FileBlock{file.bytes(), {}}};
+    for (const auto& [vertices, triangles] : {std::pair{4, 1}, {2, 1}, {3, 2}, {3, 0}}) {
+        const auto parse = [vertices = vertices, triangles = triangles](const FileBlock&, MeshPart& part) {
+            for (int i = 0; i < vertices; ++i) part.add_vertex({0, 0, 0}, {1});
+            for (int i = 0; i < triangles; ++i) part.add_triangle(0, 1, 2);
+        };
+        expect_refusal(
+            [&] {
+                parse_blocks({file, "m.obj", IndexKind::face}, blocks, {.vertices = 3, .triangles = 1}, parse);
+            },
+            "changed while it was read");
+    }
+}
+
 }  // namespace
 }  // namespace sdfgrid
