@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 
 target_sources(sdfgrid_core PRIVATE
   atomic_file.cpp child_process.cpp clean_stop.cpp companion_file.cpp digest.cpp error.cpp file.cpp file_set.cpp
-  line_file.cpp mapped_file.cpp process_limits.cpp spool.cpp)
+  line_file.cpp mapped_file.cpp name_lock.cpp process_limits.cpp spool.cpp)
 target_link_libraries(sdfgrid_core PRIVATE xxHash::xxhash)
 
 file(RELATIVE_PATH module_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/sdfgrid)

@@ -34,4 +34,10 @@ std::string Digest::uuid() const {
     return text;
 }
 
+uint64_t hash_of(std::string_view text) {
+    Digest digest;
+    digest.add(std::as_bytes(std::span(text)));
+    return std::bit_cast<std::array<uint64_t, 2>>(digest.value())[0];
+}
+
 }  // namespace sdfgrid

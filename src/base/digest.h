@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 struct XXH3_state_s;
 
@@ -33,5 +34,8 @@ private:
     };
     std::unique_ptr<XXH3_state_s, Free> state_;
 };
+
+/// The first 64 bits of the Digest of a text.
+uint64_t hash_of(std::string_view text);
 
 }  // namespace sdfgrid

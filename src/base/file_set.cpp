@@ -9,6 +9,7 @@
 
 #include "base/clean_stop.h"
 #include "base/error.h"
+#include "base/name_lock.h"
 
 namespace sdfgrid {
 namespace {
@@ -43,6 +44,8 @@ const File& FileSet::add_marker(const fs::path& path) { return add_to(markers_, 
 
 void FileSet::retire(const fs::path& path) { retired_.push_back(path); }
 
+void FileSet::retire_found(Finder find) { finders_.push_back(std::move(find)); }
+
 std::vector<fs::path> FileSet::commit() {
     for (auto* group : {&files_, &markers_}) {
         for (AtomicFile& file : *group) file.seal();
@@ -53,6 +56,8 @@ std::vector<fs::path> FileSet::commit() {
     }
     std::vector<File> old_files = hold_old_files(names);
     {
+        const NameLock lock(names);
+        for (const Finder& find : finders_) std::ranges::move(find(), std::back_inserter(retired_));
         const UnbrokenStep step;
         remove_old_files();
         for (auto* group : {&files_, &markers_}) {

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <vector>
 
 #include "base/atomic_file.h"
@@ -14,6 +15,8 @@ namespace sdfgrid {
 /// describes are whole and come from one run.
 class FileSet {
 public:
+    using Finder = std::function<std::vector<std::filesystem::path>()>;
+
     /// Starts a file, which lives as long as the set. A name that the set already has is a usage error.
     const File& add(const std::filesystem::path& path);
     const File& add_marker(const std::filesystem::path& path);
@@ -21,8 +24,11 @@ public:
     /// Has commit remove an older file before any new one appears, also if the set has one of that name.
     void retire(const std::filesystem::path& path);
 
+    /// The same for those that `find` names. Commit calls it, since another run may finish in the meantime.
+    void retire_found(Finder find);
+
     /// Removes the old markers and the retired files; renames the files, then the markers. Returns the new names.
-    /// stop_cleanly() comes before all of that or after it.
+    /// stop_cleanly() comes before all of that or after it, and so does the commit of another set with such a name.
     std::vector<std::filesystem::path> commit();
 
 private:
@@ -32,6 +38,7 @@ private:
 
     std::deque<AtomicFile> files_, markers_;
     std::vector<std::filesystem::path> retired_;
+    std::vector<Finder> finders_;
 };
 
 }  // namespace sdfgrid

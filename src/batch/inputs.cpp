@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cerrno>
 #include <fstream>
 #include <iostream>
@@ -106,10 +105,6 @@ std::vector<BatchItem> find_meshes(const std::vector<fs::path>& inputs, const st
     return found;
 }
 
-bool Shard::has(const BatchItem& item) const {
-    Digest digest;
-    digest.add(std::as_bytes(std::span(item.name)));
-    return std::bit_cast<std::array<uint64_t, 2>>(digest.value())[0] % count == static_cast<uint64_t>(number);
-}
+bool Shard::has(const BatchItem& item) const { return hash_of(item.name) % count == static_cast<uint64_t>(number); }
 
 }  // namespace sdfgrid

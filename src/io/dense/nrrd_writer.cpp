@@ -53,7 +53,7 @@ std::vector<fs::path> nrrd_companions(const fs::path& path, const FieldOptions& 
 }
 
 std::unique_ptr<GridWriter> make_nrrd_writer(const fs::path& path, const GridDescription& description, FileSet& files) {
-    for (const fs::path& companion : old_companions(path)) files.retire(companion);
+    files.retire_found([path] { return old_companions(path); });
     const std::string text = description_text(description);
     const auto header = [&](DenseField field, const ArrayLayout& layout) {
         return header_of(field, layout, description.grid, text);

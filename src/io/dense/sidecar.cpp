@@ -65,7 +65,7 @@ fs::path sidecar_path(const fs::path& grid) { return grid.string() + ".json"; }
 void add_sidecar(const fs::path& grid, const GridDescription& description, FileSet& files) {
     const std::string text = json_text(sidecar_json(grid, description), 2) + '\n';
     files.add_marker(sidecar_path(grid)).write_at(0, std::as_bytes(std::span(text)));
-    for (const fs::path& companion : listed_companions(grid)) files.retire(companion);
+    files.retire_found([grid] { return listed_companions(grid); });
 }
 
 std::vector<fs::path> companions_with_sidecar(const fs::path& grid, const FieldOptions& field) {
