@@ -12,12 +12,15 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 #include "bake/backend.h"
 #include "bake/cuda_backend.h"
+#include "bake/gpu_error.h"
 #include "base/error.h"
 #include "batch/bake_item.h"
 #include "batch/name_clashes.h"
+#include "job/warnings.h"
 
 namespace sdfgrid {
 namespace {
@@ -107,7 +110,7 @@ private:
             }
             // A bake that broke off may have left its buffers and streams in any state.
             if (result && result->status == Status::system_failure) baker.emplace(options);
-            settle(number, result);
+            settle(number, std::move(result));
         }
     }
 
@@ -123,14 +126,15 @@ private:
                 start_gpu(resources_, {DeviceKind::cuda});
                 choice = {.kind = DeviceKind::cuda, .may_give_way = true};
                 is_round_over_ = true;
-            } catch (const Error&) {
+            } catch (const GpuError& error) {
+                if (error.trouble() != GpuTrouble::absent) untold_gpu_failure_ = error.cause();
                 choice = {DeviceKind::cpu};
             }
         }
         return choice.kind != DeviceKind::cuda || device.kind == DeviceKind::cuda;
     }
 
-    void settle(size_t number, const std::optional<ItemResult>& result) {
+    void settle(size_t number, std::optional<ItemResult> result) {
         const std::scoped_lock lock(mutex_);
         tasks_[number].is_put_off = !result;
         if (!result) return;
@@ -138,6 +142,9 @@ private:
         --unfinished_;
         baked_ += result->status == Status::ok ? 1 : 0;
         skipped_ += result->status == Status::skipped ? 1 : 0;
+        if (result->status == Status::ok && !untold_gpu_failure_.empty()) {
+            result->report.warnings.push_back(cpu_took_over(std::exchange(untold_gpu_failure_, {})));
+        }
         try {
             listener_(*result);
             if (result->status == Status::system_failure) check_failures_around(number);
@@ -177,6 +184,7 @@ private:
     std::mutex mutex_;  ///< Guards what follows, the choice of device, the listener and the outcome of each task.
     int64_t unfinished_ = 0;
     double baked_ = 0, skipped_ = 0;
+    std::string untold_gpu_failure_;  ///< Why the GPU did not start. The next mesh that is baked tells it.
     std::exception_ptr stop_;
 };
 

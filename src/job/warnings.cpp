@@ -45,10 +45,11 @@ std::string why_nothing_is_inside(const Bounds& mesh, const GridDescription& mad
 
 }  // namespace
 
+std::string cpu_took_over(const std::string& cause) { return cause + "; the CPU took over, and gives the same bytes"; }
+
 std::vector<std::string> warnings_about(const Bounds& mesh, const GridDescription& made, const BakeReport& bake) {
     std::vector<std::string> warnings;
-    if (!bake.gpu_failure.empty())
-        warnings.push_back(bake.gpu_failure + "; the CPU took over, and gives the same bytes");
+    if (!bake.gpu_failure.empty()) warnings.push_back(cpu_took_over(bake.gpu_failure));
     const double offset = made.field.offset;
     if (!covers(made.grid, mesh)) {
         warnings.push_back(fmt::format("the mesh leaves the grid: it reaches from {:g} to {:g}", mesh.min, mesh.max));
