@@ -23,6 +23,7 @@ add_executable(sdfgrid
   process_setup.cpp
   progress_bar.cpp
   run_settings.cpp
+  threads.cpp
   values.cpp
   verify_command.cpp)
 target_link_libraries(sdfgrid PRIVATE sdfgrid_core CLI11::CLI11 hwy::hwy)

@@ -12,6 +12,7 @@
 #include "job/job_json.h"
 #include "progress_bar.h"
 #include "run_settings.h"
+#include "threads.h"
 
 namespace sdfgrid::cli {
 namespace {

@@ -15,6 +15,7 @@
 #include "io/grid_formats.h"
 #include "progress_bar.h"
 #include "run_settings.h"
+#include "threads.h"
 #include "values.h"
 
 namespace sdfgrid::cli {

@@ -10,6 +10,7 @@
 #include "console.h"
 #include "geom/vec_text.h"
 #include "run_settings.h"
+#include "threads.h"
 #include "values.h"
 
 namespace sdfgrid::cli {

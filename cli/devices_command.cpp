@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "command.h"
 #include "console.h"
-#include "run_settings.h"
+#include "threads.h"
 
 namespace sdfgrid::cli {
 namespace {

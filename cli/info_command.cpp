@@ -11,7 +11,7 @@
 #include "console.h"
 #include "io/description_json.h"
 #include "mesh/read_mesh.h"
-#include "run_settings.h"
+#include "threads.h"
 
 namespace sdfgrid::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "command.h"
 #include "io/output_set.h"
-#include "run_settings.h"
+#include "threads.h"
 #include "values.h"
 
 namespace sdfgrid::cli {

@@ -11,6 +11,7 @@
 #include "geom/vec_text.h"
 #include "progress_bar.h"
 #include "run_settings.h"
+#include "threads.h"
 #include "values.h"
 #include "verify/verify.h"
 

@@ -10,24 +10,19 @@
 #include <cstdlib>
 #include <fstream>
 #include <map>
-#include <sstream>
 #include <string>
 #include <vector>
+
+#include "base/text.h"
 
 namespace sdfgrid {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> parts_of(const std::string& text, char separator) {
-    std::vector<std::string> parts;
-    std::istringstream stream(text);
-    for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
-    return parts;
-}
-
 /// mountinfo writes a blank or a backslash as a backslash and three octal digits.
-fs::path unescaped(std::string text) {
+fs::path unescaped(std::string_view field) {
+    std::string text(field);
     for (size_t at = text.find('\\'); at < text.size() && at + 3 < text.size(); at = text.find('\\', at + 1)) {
         text.replace(at, 4, 1, static_cast<char>(std::strtol(text.substr(at + 1, 3).c_str(), nullptr, 8)));
     }
@@ -52,7 +47,15 @@ void tighten(ProcessLimits& limits, const fs::path& group, std::string_view cont
         const auto [quota, period] = quota_and_period;
         if (std::isfinite(period)) limits.cores = std::min(limits.cores, quota / period);
     };
-    if (controller == "memory") {
+    const auto take_tasks = [&] {
+        const double most = limits_in(group / "pids.max")[0];
+        if (std::isinf(most)) return;
+        const double running = limits_in(group / "pids.current")[0];
+        limits.new_tasks = std::min(limits.new_tasks, most - (std::isinf(running) ? 0 : running));
+    };
+    if (controller == "pids") {
+        take_tasks();
+    } else if (controller == "memory") {
         take_memory("memory.limit_in_bytes");
     } else if (controller == "cpu") {
         take_quota({limits_in(group / "cpu.cfs_quota_us")[0], limits_in(group / "cpu.cfs_period_us")[0]});
@@ -60,29 +63,32 @@ void tighten(ProcessLimits& limits, const fs::path& group, std::string_view cont
         take_memory("memory.max");
         take_memory("memory.high");
         take_quota(limits_in(group / "cpu.max"));
+        take_tasks();
     }
 }
 
+using Groups = std::map<std::string, fs::path, std::less<>>;
+
 /// The process's group for each controller that matters. Version 2 has one group, under the empty name.
-std::map<std::string, fs::path> own_groups(const fs::path& root) {
-    std::map<std::string, fs::path> groups;
+Groups own_groups(const fs::path& root) {
+    Groups groups;
     std::ifstream file(root / "proc/self/cgroup");
     for (std::string number, names, group;
          std::getline(file, number, ':') && std::getline(file, names, ':') && std::getline(file, group);) {
-        for (const std::string& name : parts_of(names + ',', ',')) {
-            if (name.empty() || name == "cpu" || name == "memory") groups[name] = group;
+        for (const std::string_view name : split_at(names, ',')) {
+            if (name.empty() || name == "cpu" || name == "memory" || name == "pids") groups[std::string(name)] = group;
         }
     }
     return groups;
 }
 
 /// The controllers of a line of mountinfo, whose last three fields are type, source and options.
-std::vector<std::string> controllers_of(const std::vector<std::string>& fields) {
+std::vector<std::string_view> controllers_of(const std::vector<std::string_view>& fields) {
     constexpr size_t least_fields = 10;
     if (fields.size() < least_fields) return {};
-    const std::string& type = fields[fields.size() - 3];
+    const std::string_view type = fields[fields.size() - 3];
     if (type == "cgroup2") return {""};
-    return parts_of(type == "cgroup" ? fields.back() : "", ',');
+    return type == "cgroup" ? split_at(fields.back(), ',') : std::vector<std::string_view>{};
 }
 
 double soft_limit(decltype(RLIMIT_AS) resource) {
@@ -103,15 +109,16 @@ ProcessLimits read_limits() {
 
 ProcessLimits cgroup_limits(const fs::path& root) {
     ProcessLimits limits;
-    const std::map<std::string, fs::path> groups = own_groups(root);
+    const Groups groups = own_groups(root);
     std::ifstream mounts(root / "proc/self/mountinfo");
     for (std::string line; std::getline(mounts, line);) {
         if (line.find(" - cgroup") == std::string::npos) continue;
-        const std::vector<std::string> fields = parts_of(line, ' ');
-        for (const std::string& controller : controllers_of(fields)) {
-            if (!groups.contains(controller)) continue;
+        const std::vector<std::string_view> fields = split_at(line, ' ');
+        for (const std::string_view controller : controllers_of(fields)) {
+            const auto own = groups.find(controller);
+            if (own == groups.end()) continue;
             // A container's mount shows only a subtree, which the fourth field names.
-            const fs::path below = groups.at(controller).lexically_relative(unescaped(fields[3]));
+            const fs::path below = own->second.lexically_relative(unescaped(fields[3]));
             if (below.empty() || *below.begin() == "..") continue;
             fs::path group = root / unescaped(fields[4]).relative_path();
             if (below != ".") tighten(limits, group, controller);

@@ -10,6 +10,7 @@ struct ProcessLimits {
     double cores = INFINITY;         ///< The processor quota: seconds of work in each second.
     double memory = INFINITY;        ///< Bytes in use.
     double mapped_bytes = INFINITY;  ///< Bytes mapped, used or not. Every thread's stack counts in full.
+    double new_tasks = INFINITY;     ///< The threads and processes that may yet be started.
 };
 
 /// The tightest limits of this process's control groups, of version 1 or 2, and of the groups above them.

@@ -155,11 +155,10 @@ JobReport bake_and_write(const BakeJob& job, const JobMesh& read, const GridDesc
 JobReport run_bake_job(const BakeJob& job, Baker& baker, const ProgressListener& on_progress) {
     check_job(job);
     announce(job, baker);
-    // What fails here fails again in the writer.
+    // What fails here fails again in the writer, which also does the loading if no thread can be started.
     std::vector<std::future<void>> loading;
     for (const std::filesystem::path& path : job.outputs) {
-        if (const auto load = output_format(path).load_libraries)
-            loading.push_back(std::async(std::launch::async, load));
+        if (const auto load = output_format(path).load_libraries) loading.push_back(std::async(load));
     }
     const JobMesh read = read_job_mesh(job);
     return bake_and_write(job, read, place_job(job, read), baker, on_progress);

@@ -86,6 +86,18 @@ def test_many_threads_leave_room_for_a_bake(sdfgrid, size):
     assert sdfgrid.files() == expected
 
 
+def test_too_little_room_for_openvdb_names_the_limit(sdfgrid):
+    """How much the program and the module need depends on the build, so the cap rises until both fit."""
+    messages = []
+    for megabytes in range(48, 400, 4):
+        done = sdfgrid.bake("box.obj", "-n", 8, "--device", "cpu", "-o", "a.vdb", **capped(megabytes << 20))
+        if done.returncode == 0:
+            break
+        assert done.returncode in (4, 127), done.stderr  # The second is the system's, if the program itself is too big.
+        messages.append(done.stderr)
+    assert done.returncode == 0 and any("raise ulimit -v" in message for message in messages)
+
+
 def test_threads_follow_affinity_and_mapped_memory(sdfgrid):
     one_core = {"preexec_fn": lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])}
     for options in (one_core, capped(120 << 20)):

@@ -35,6 +35,22 @@ TEST_F(Cgroup, Version2TakesTheTightestOfAllGroupsAbove) {
     expect_limits({{"cg/jobs/job:7/step/memory.high", "4000000000"}}, 1.5, 4e9);
 }
 
+TEST_F(Cgroup, NewTasksAreTheLeastRoomInAnyGroup) {
+    expect_limits({{"proc/self/cgroup", "0::/jobs/job"},
+                   {"proc/self/mountinfo", unified_mount},
+                   {"cg/jobs/pids.max", "100"},
+                   {"cg/jobs/pids.current", "93"},
+                   {"cg/jobs/job/pids.max", "20"},
+                   {"cg/jobs/job/pids.current", "1"}},
+                  INFINITY, INFINITY);
+    EXPECT_EQ(cgroup_limits(folder).new_tasks, 7);
+    expect_limits({{"proc/self/cgroup", "8:pids:/jobs/job"},
+                   {"proc/self/mountinfo", "31 1 0:27 / /cg rw - cgroup cgroup rw,pids"},
+                   {"cg/jobs/pids.max", "max"}},
+                  INFINITY, INFINITY);
+    EXPECT_EQ(cgroup_limits(folder).new_tasks, 19);
+}
+
 TEST_F(Cgroup, AContainerWithItsOwnNamespaceIsLimitedAtTheTop) {
     expect_limits({{"proc/self/cgroup", "0::/"},
                    {"proc/self/mountinfo", unified_mount},
