@@ -53,26 +53,20 @@ public:
 
     void send_all() {
         check_models();
-        int64_t vertices = 0;
-        double triangles = 0;
-        walk(objects_[0], {}, [&](const Object& model, const Place& place) {
-            places_.try_emplace(&model, place);
-            refuse_curved_surfaces(model);
-            for (const Object* geometry : model.parts_of("Geometry", "Mesh")) {
-                const auto [shape, is_new] = shapes_.try_emplace(geometry);
-                if (is_new) shape->second = shape_of(*geometry, labels_);
-                vertices += std::ssize(shape->second.faces.vertices);
-                triangles += static_cast<double>(shape->second.faces.triangles);
-            }
-        });
-        send_totals(vertices, triangles);
-        walk(objects_[0], {}, [&](const Object& model, const Place& place) {
-            if (labels_ == IndexKind::object) sender_.forget_labels();
-            for (const Object* geometry : model.parts_of("Geometry", "Mesh")) send_instance(model, place, *geometry);
-        });
+        const Totals totals = survey_children(objects_[0], {});
+        send_totals(totals.vertices, totals.triangles);
+        send_children(objects_[0], {});
     }
 
 private:
+    /// Of all instances at or below a model.
+    struct Totals {
+        int64_t vertices = 0;
+        double triangles = 0;
+
+        Totals operator+(const Totals& other) const { return {vertices + other.vertices, triangles + other.triangles}; }
+    };
+
     /// Makes sure that a walk ends.
     void check_models() const {
         std::vector<OutlineNode> outline(objects_.size());
@@ -84,12 +78,39 @@ private:
         check_outline(outline, 0);
     }
 
-    template <class Visit>
-    void walk(const Object& parent, const Place& above, const Visit& visit) const {  // NOLINT(misc-no-recursion)
+    /// Reads the shapes and places. A model with many instances is looked at once.
+    Totals survey_children(const Object& parent, const Place& above) {  // NOLINT(misc-no-recursion)
+        Totals sum;
         for (const Object* model : parent.parts_of("Model")) {
+            if (!totals_.contains(model)) {
+                const Place& place = places_[model] = place_of(*model, above);
+                const Totals own = survey_shapes(*model);
+                totals_[model] = own + survey_children(*model, place);
+            }
+            sum = sum + totals_[model];
+        }
+        return sum;
+    }
+
+    Totals survey_shapes(const Object& model) {
+        refuse_curved_surfaces(model);
+        Totals sum;
+        for (const Object* geometry : model.parts_of("Geometry", "Mesh")) {
+            const auto [shape, is_new] = shapes_.try_emplace(geometry);
+            if (is_new) shape->second = shape_of(*geometry, labels_);
+            const Faces& faces = shape->second.faces;
+            sum = sum + Totals{std::ssize(faces.vertices), static_cast<double>(faces.triangles)};
+        }
+        return sum;
+    }
+
+    void send_children(const Object& parent, const Place& above) {  // NOLINT(misc-no-recursion)
+        for (const Object* model : parent.parts_of("Model")) {
+            if (totals_.at(model).triangles == 0) continue;
             const Place place = place_of(*model, above);
-            visit(*model, place);
-            walk(*model, place, visit);
+            if (labels_ == IndexKind::object) sender_.forget_labels();
+            for (const Object* geometry : model->parts_of("Geometry", "Mesh")) send_instance(*model, place, *geometry);
+            send_children(*model, place);
         }
     }
 
@@ -119,8 +140,9 @@ private:
 
     std::vector<Object> objects_;
     IndexKind labels_;
-    std::unordered_map<const Object*, Place> places_;  ///< For each model in the scene, that of its first instance.
-    std::unordered_map<const Object*, Shape> shapes_;  ///< For each geometry in the scene.
+    std::unordered_map<const Object*, Place> places_;   ///< For each model in the scene, that of its first instance.
+    std::unordered_map<const Object*, Shape> shapes_;   ///< For each geometry in the scene.
+    std::unordered_map<const Object*, Totals> totals_;  ///< For each model in the scene.
     Sender sender_;
 };
 

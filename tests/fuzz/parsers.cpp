@@ -1,7 +1,9 @@
 #include "parsers.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstring>
 
 #include "base/error.h"
 #include "io/grid_reader.h"
@@ -12,8 +14,15 @@
 
 namespace sdfgrid {
 
-/// Stands in for the pipe to the parent process.
-void scenes::send_bytes(SceneRecord /*kind*/, std::span<const std::byte> /*bytes*/) {}
+/// Stands in for the pipe to the parent process. It hangs up on a scene of very many instances, which would take the
+/// time of thousands of other inputs.
+void scenes::send_bytes(SceneRecord kind, std::span<const std::byte> bytes) {
+    constexpr int64_t most_triangles = 2000;
+    if (kind != SceneRecord::totals) return;
+    std::array<int64_t, 2> vertices_and_triangles{};
+    std::memcpy(vertices_and_triangles.data(), bytes.data(), sizeof vertices_and_triangles);
+    if (vertices_and_triangles[1] > most_triangles) throw Error(Fault::input, "too many triangles to fuzz");
+}
 
 namespace fuzz {
 namespace {
