@@ -1,6 +1,5 @@
 #include "base/error.h"
 #include "command.h"
-#include "console.h"
 #include "process_setup.h"
 
 namespace sdfgrid::cli {
@@ -48,7 +47,7 @@ int main(int argc, char** argv) {
         return cli::run_command_line(cli::describe_program(), argc, argv);
     } catch (const std::exception&) {
         const Error error = current_error();
-        cli::complain("error", error.what());
+        cli::report_fatal_error(error.what());
         return static_cast<int>(error.fault());
     }
 }

@@ -8,11 +8,16 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
+#include <exception>
+#include <mutex>
 #include <string_view>
 #include <tuple>
 
 #include "base/clean_stop.h"
+#include "base/error.h"
 #include "base/mapped_file.h"
+#include "console.h"
 
 namespace sdfgrid::cli {
 namespace {
@@ -84,6 +89,17 @@ void catch_bus_errors() {
     ::sigaction(SIGBUS, &action, nullptr);
 }
 
+/// A worker of TBB that cannot start the next one throws, where nothing can catch it. Several may at a time.
+[[noreturn]] void on_uncaught_exception() {
+    if (!std::current_exception()) std::abort();
+    report_fatal_error(std::string(current_error().what()) + "; if threads are limited, lower --threads");
+    stop_cleanly([] { ::_exit(static_cast<int>(Fault::system)); });
+    // Another thread may have renames to finish. The limit is for the case that they are this thread's.
+    constexpr unsigned most_seconds = 10;
+    ::sleep(most_seconds);
+    ::_exit(static_cast<int>(Fault::system));
+}
+
 /// Otherwise a grid could be opened as number 2, and take in the warnings. Each stand-in is open the wrong way round,
 /// so using it still fails.
 void occupy_closed_streams() {
@@ -94,12 +110,18 @@ void occupy_closed_streams() {
 
 }  // namespace
 
+void report_fatal_error(std::string_view message) {
+    static std::once_flag once;
+    std::call_once(once, [&] { complain("error", message); });
+}
+
 void set_up_process() {
     occupy_closed_streams();
     has_terminal = ::isatty(STDERR_FILENO) != 0;
     for (const int number : {SIGPIPE, SIGXFSZ}) std::ignore = std::signal(number, SIG_IGN);
     for (const StopSignal& signal : stop_signals) catch_unless_ignored(signal.number);
     catch_bus_errors();
+    std::set_terminate(on_uncaught_exception);
 }
 
 }  // namespace sdfgrid::cli

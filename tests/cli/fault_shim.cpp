@@ -3,11 +3,13 @@
 //   FAULT_SIGNAL      the signal that comes just before it; without one, the disk is full from then on
 //   FAULT_NO_TMPFILE  files cannot be made without a name, as on NFS
 //   FAULT_NO_STATVFS  the disk does not tell its free space
+//   FAULT_THREADS     no more threads than this can be started
 //   FAULT_CUT_INPUT   a file named cut.EXTENSION is emptied as soon as it is mapped
 //   FAULT_EDIT_INPUT  such a file is written to instead, and keeps its size
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -87,6 +89,12 @@ int unlink(const char* path) noexcept {
 int rename(const char* from, const char* to) noexcept {
     take_free_step();
     return REAL(rename)(from, to);
+}
+
+int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*run)(void*), void* argument) noexcept {
+    static std::atomic<int> started = 0;
+    const int most = setting("FAULT_THREADS");
+    return most != 0 && ++started > most ? EAGAIN : REAL(pthread_create)(thread, attributes, run, argument);
 }
 
 int close(int file) {

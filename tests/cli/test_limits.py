@@ -98,6 +98,13 @@ def test_too_little_room_for_openvdb_names_the_limit(sdfgrid):
     assert done.returncode == 0 and any("raise ulimit -v" in message for message in messages)
 
 
+@pytest.mark.unsanitized("TBB leaks what it made for a thread that does not start")
+@pytest.mark.parametrize("most", [1, 2, 3])
+def test_a_thread_that_does_not_start_costs_one_line_and_no_file(sdfgrid, shim, most):
+    words = ["box.obj", "-n", 256, "--threads", 8, "--device", "cpu", "-o", "a.raw"]
+    assert "Resource temporarily unavailable" in sdfgrid.refusal(4, *words, env=shim(threads=most, no_tmpfile=True))
+
+
 def test_threads_follow_affinity_and_mapped_memory(sdfgrid):
     one_core = {"preexec_fn": lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])}
     for options in (one_core, capped(120 << 20)):
