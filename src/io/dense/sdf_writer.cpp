@@ -64,7 +64,7 @@ private:
     std::string lines_from(int64_t first) const {
         Buffer<float> values(std::min(batch_samples, grid_.count() - first));
         scratch_.read_at(first * value_bytes, std::as_writable_bytes(values.span()));
-        std::string text(values.size() * longest_line, '\0');
+        std::string text(batch_samples * longest_line, '\0');
         char* end = text.data();
         for (const float value : values.span()) {
             end = fmt::format_to(end, FMT_COMPILE("{}"), value);

@@ -22,7 +22,7 @@ std::string_view choice(const Json& json, const char* key, std::initializer_list
     for (const std::string_view name : choices) {
         if (json[key].is_string() && json[key].get_ref<const std::string&>() == name) return name;
     }
-    refuse_input(path, fmt::format("{} must be one of {}", key, fmt::join(choices, ", ")));
+    refuse_input(path, fmt::format("{} must be one of {}", key, fmt::join(choices.begin(), choices.end(), ", ")));
 }
 
 bool lists(const Json& sidecar, DenseField field) {
