@@ -45,6 +45,6 @@ def test_the_readme_lists_each_page_once():
 )
 def test_each_option_is_on_its_page(sdfgrid, command, pages):
     # An option that has a short name too may go by that.
-    options = set(re.findall(f"^  ({OPTION})", sdfgrid.run(command, "--help").stdout, re.MULTILINE))
+    options = set(re.findall(f"^ {{2,10}}({OPTION})", sdfgrid.run(command, "--help").stdout, re.MULTILINE))
     text = "".join(prose(REPOSITORY / f"docs/{page}.md") for page in pages)
     assert options and options <= set(re.findall(OPTION, text))
