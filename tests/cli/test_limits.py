@@ -86,6 +86,7 @@ def test_many_threads_leave_room_for_a_bake(sdfgrid, size):
     assert sdfgrid.files() == expected
 
 
+@pytest.mark.unsanitized("a sanitizer cannot start under a cap on memory")
 def test_too_little_room_for_openvdb_names_the_limit(sdfgrid):
     """How much the program and the module need depends on the build, so the cap rises until both fit."""
     messages = []

@@ -54,3 +54,8 @@ const Module& openvdb_module() {
 }
 
 }  // namespace sdfgrid::vdb
+
+#ifdef SDFGRID_SANITIZED
+/// Up to Clang 16, the leak check can misjudge the thread-local storage of a loaded module, and crash.
+extern "C" const char* __asan_default_options() { return "intercept_tls_get_addr=0"; }
+#endif
